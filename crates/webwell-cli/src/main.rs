@@ -1,0 +1,3 @@
+//! The `webwell` command.
+
+fn main() {}

@@ -1,0 +1,75 @@
+//! What a conversion is given.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::Error;
+
+/// How much of a page to return, and in what form.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mode {
+    /// The main content, as Markdown.
+    #[default]
+    Readable,
+    /// The whole visible page, as Markdown.
+    Full,
+    /// The decoded source.
+    Raw,
+}
+
+/// Bytes to convert, with what is known about them.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Input<'a> {
+    /// The body, with any transfer compression already undone.
+    pub bytes: &'a [u8],
+    /// Where the bytes came from. Without it, relative links stay relative.
+    pub url: Option<&'a Url>,
+    /// The `Content-Type` header, with its parameters.
+    pub content_type: Option<&'a str>,
+    /// The form of the result.
+    pub mode: Mode,
+    /// Pages past this many are left out, and the document is marked incomplete.
+    pub max_pdf_pages: usize,
+    /// A program and its arguments, which serves one PDF conversion in a child process.
+    /// Without it a PDF is parsed in this process, where a hostile file can abort it or exhaust its memory.
+    pub pdf_worker: Option<(&'a Path, &'a [String])>,
+    /// Ends the conversion early.
+    pub stop: Stop,
+}
+
+impl<'a> Input<'a> {
+    /// Bytes of unknown type and origin, to be read in [`Mode::Readable`].
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            url: None,
+            content_type: None,
+            mode: Mode::default(),
+            max_pdf_pages: 1000,
+            pdf_worker: None,
+            stop: Stop::default(),
+        }
+    }
+}
+
+/// A flag that another thread raises to end a conversion. Clones share it.
+#[derive(Debug, Clone, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Makes the conversion end soon with [`Error::Stopped`].
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.0.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
+    }
+}
