@@ -1,0 +1,112 @@
+//! Reading, locking and atomically replacing the JSON files of the data folder.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::{Error, ErrorCode};
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+pub(super) type Object = Map<String, Value>;
+
+pub(super) fn fault(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::InvalidConfig, format!("{}: {cause}", path.display()))
+}
+
+/// The file's bytes, or `None` if there is no such file.
+pub(super) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 > MAX_FILE_BYTES => {
+            Err(fault(path, "is over 4 MiB, too large for a settings file"))
+        }
+        Ok(_) => Ok(Some(bytes)),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(fault(path, format_args!("cannot be read: {error}"))),
+    }
+}
+
+/// Parses a file's bytes. The error has the file, line and cause, and quotes no string from the file.
+pub(super) fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T, Error> {
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        return Err(fault(path, "is saved as UTF-16; save it as UTF-8"));
+    }
+    serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let text = error.to_string();
+        let mut cause = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text).to_owned();
+        if let (Some(first), Some(last)) = (cause.find(" \""), cause.rfind('"')) {
+            cause.replace_range(first..=last, "");
+        }
+        let cause = cause.replace(char::is_control, " ");
+        fault(path, format_args!("line {line}, column {column}: {cause}. Correct the file; it was left as it is"))
+    })
+}
+
+/// Creates the folder and waits for its lock, which the system releases when the file closes or the process dies.
+pub(super) fn lock(home: &Path) -> Result<File, Error> {
+    let mut folder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    let locked = folder.recursive(true).create(home).and_then(|()| {
+        let file = owner_only().create(true).truncate(false).open(home.join("settings.lock"))?;
+        file.lock().map(|()| file)
+    });
+    locked.map_err(|error| fault(home, format_args!("cannot save settings here: {error}")))
+}
+
+/// Who may read a file after it is replaced.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Readers {
+    Owner,
+    AsBefore,
+}
+
+/// Replaces the file in one step. The caller holds the lock.
+pub(super) fn replace(path: &Path, content: &Object, readers: Readers) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        let (target, draft) = target_and_draft(path);
+        let mut file = owner_only().create_new(true).open(&draft)?;
+        if let (Readers::AsBefore, Ok(before)) = (readers, fs::metadata(&target)) {
+            file.set_permissions(before.permissions())?;
+        }
+        let mut bytes = serde_json::to_vec_pretty(content)?;
+        bytes.push(b'\n');
+        file.write_all(&bytes)?;
+        file.sync_all()?;
+        fs::rename(&draft, &target)?;
+        // A save replaces several files in an order that must also hold after a power cut.
+        #[cfg(unix)]
+        target.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())?;
+        Ok(())
+    };
+    write().map_err(|error| {
+        discard_draft(path);
+        fault(path, format_args!("cannot be saved: {error}"))
+    })
+}
+
+/// Removes what a killed save left behind. The caller holds the lock.
+pub(super) fn discard_draft(path: &Path) {
+    // There is rarely one; if one cannot be removed, the next write reports it.
+    let _ = fs::remove_file(target_and_draft(path).1);
+}
+
+/// Follows a symbolic link, so that a file kept elsewhere is updated and not cut loose.
+fn target_and_draft(path: &Path) -> (PathBuf, PathBuf) {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = target.with_added_extension("tmp");
+    (target, draft)
+}
+
+fn owner_only() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

@@ -1,0 +1,127 @@
+//! Keys: a type that cannot print them, and the means to find them in other text.
+
+use secrecy::{ExposeSecret, SecretString};
+
+const MAX_KEY_BYTES: usize = 4096;
+/// A shorter key is a placeholder, and looking for it would refuse ordinary words.
+const MIN_SOUGHT_BYTES: usize = 6;
+const MAX_PERCENT_LAYERS: usize = 3;
+const MAX_QUOTED_NAME_BYTES: usize = 32;
+const MASK: &str = "[redacted]";
+
+/// A provider's key: opaque text that fits in a header.
+#[derive(Debug, Clone)]
+pub(crate) struct Key(SecretString);
+
+impl Key {
+    /// Takes a key as it is pasted or piped. The error completes the sentence "the key ...".
+    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            Err("is blank")
+        } else if text.len() > MAX_KEY_BYTES {
+            Err("is over 4096 bytes long")
+        } else if text.contains(char::is_control) {
+            Err("holds a line break or another control character")
+        } else {
+            Ok(Self(text.into()))
+        }
+    }
+
+    pub(crate) fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+}
+
+/// Every key that is configured anywhere, in use or not.
+#[derive(Debug, Default)]
+pub(super) struct KnownKeys {
+    exact: Vec<Key>,
+    folded: Vec<SecretString>,
+}
+
+impl KnownKeys {
+    pub(super) fn new(keys: impl Iterator<Item = Key>) -> Self {
+        let mut exact: Vec<_> = keys.filter(|key| fold(key.expose()).len() >= MIN_SOUGHT_BYTES).collect();
+        // Longest first, so that a key that holds another is masked whole.
+        exact.sort_by_key(|key| std::cmp::Reverse(key.expose().len()));
+        let folded = exact.iter().map(|key| fold(key.expose()).into()).collect();
+        Self { exact, folded }
+    }
+
+    pub(super) fn found_in(&self, text: &str) -> bool {
+        if self.folded.is_empty() {
+            return false;
+        }
+        let text = fold(text);
+        self.folded.iter().any(|key| text.contains(key.expose_secret()))
+    }
+
+    pub(super) fn redact(&self, text: &str) -> String {
+        if !self.found_in(text) {
+            return text.to_owned();
+        }
+        let text = self.exact.iter().fold(text.to_owned(), |text, key| text.replace(key.expose(), MASK));
+        let words: Vec<_> = text.split(' ').map(|word| if self.found_in(word) { MASK } else { word }).collect();
+        let text = words.join(" ");
+        if self.found_in(&text) { MASK.to_owned() } else { text }
+    }
+}
+
+/// Undoes what a URL does to text: percent-encoding, `+` for a space, lost case and dropped line breaks.
+fn fold(text: &str) -> String {
+    let mut text = text.replace(['\t', '\n', '\r'], "");
+    for _ in 0..MAX_PERCENT_LAYERS {
+        if !text.contains('%') {
+            break;
+        }
+        text = percent_encoding::percent_decode_str(&text).decode_utf8_lossy().into_owned();
+    }
+    text.replace('+', " ").to_lowercase()
+}
+
+/// Quotes a name for a message, unless it could be a key that was typed in the wrong place.
+pub(super) fn quote_name(name: &str) -> String {
+    let is_plain = name.len() <= MAX_QUOTED_NAME_BYTES
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name.bytes().filter(u8::is_ascii_digit).count() <= 1
+        && name.bytes().filter(u8::is_ascii_uppercase).count() <= 4;
+    if is_plain { format!("'{name}'") } else { "(not shown, as it may be a key)".to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn known(keys: &[&str]) -> KnownKeys {
+        KnownKeys::new(keys.iter().map(|key| Key::parse(key).unwrap()))
+    }
+
+    #[test]
+    fn a_key_is_found_and_masked_however_a_url_spells_it() {
+        let keys = known(&["Canary/Key+77"]);
+        for text in [
+            "see Canary/Key+77 here",
+            "https://a.test/?k=Canary%2FKey%2B77",
+            "https://a.test/?k=Canary%252FKey%252B77",
+            "https://a.test/canary/key+77",
+            "https://a.test/Can\tary/Key+77",
+            "%43anary/Key 77",
+        ] {
+            assert!(keys.found_in(text), "{text}");
+            assert!(!keys.found_in(&keys.redact(text)), "{text}");
+        }
+        assert_eq!(keys.redact("bad key Canary/Key+77."), "bad key [redacted].");
+        assert_eq!(keys.redact("100% a+b"), "100% a+b");
+    }
+
+    #[test]
+    fn a_placeholder_key_refuses_no_words() {
+        assert!(!known(&["x", "none"]).found_in("none of the text"));
+    }
+
+    #[test]
+    fn a_key_does_not_print() {
+        assert!(!format!("{:?}", known(&["canary-key"])).contains("canary"));
+    }
+}

@@ -1,0 +1,159 @@
+//! The settings in force at one moment: the saved ones, over the older file, over the environment.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use url::Url;
+
+use super::Provider;
+use super::environment::Environment;
+use super::files::{CONFIG, Files, OLDER};
+use super::secret::{Key, KnownKeys};
+
+/// Where a provider's key comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeySource {
+    /// The credential store.
+    Saved,
+    /// `mcp/web-access/config.json`, until the first save.
+    OlderFile,
+    /// The provider's usual variable.
+    Environment,
+}
+
+/// The settings with no key and no reference, as the settings API shows them under `web_access`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SettingsView {
+    /// Whether `web_search` is on.
+    pub search_enabled: bool,
+    /// Whether `web_fetch` is on.
+    pub fetch_enabled: bool,
+    /// The chosen provider.
+    pub provider: Provider,
+    /// True for each provider that has a key, from any source. The others are absent.
+    pub api_keys: BTreeMap<Provider, bool>,
+}
+
+/// A snapshot that never changes, so a call finishes on the settings it began with.
+pub struct Settings {
+    search_enabled: bool,
+    fetch_enabled: bool,
+    provider: Provider,
+    keys: BTreeMap<Provider, (Key, KeySource)>,
+    known_keys: KnownKeys,
+    base_urls: BTreeMap<Provider, Url>,
+    options: Map<String, Value>,
+    warnings: Vec<String>,
+}
+
+impl Settings {
+    pub(super) fn resolve(files: &Files, environment: &Environment, home: &Path) -> Self {
+        let (config, credentials, older) = (files.config(), files.credentials(), files.older());
+        let saved = config.web_access.unwrap_or_default();
+        let mut warnings = environment.warnings.clone();
+        let older_path = home.join(OLDER);
+        warnings
+            .extend(older.report.left_out.iter().map(|why| format!("{}: {why}; it is ignored", older_path.display())));
+
+        let mut keys = BTreeMap::new();
+        for (source, found) in [(KeySource::Environment, &environment.keys), (KeySource::OlderFile, &older.keys)] {
+            keys.extend(found.iter().map(|(&provider, key)| (provider, (key.clone(), source))));
+        }
+        for (&provider, reference) in &saved.credential_refs {
+            if let Some(key) = credentials.keys.get(reference) {
+                keys.insert(provider, (key.clone(), KeySource::Saved));
+            } else if !keys.contains_key(&provider) {
+                warnings.push(format!(
+                    "{}: the key for {provider} is not in the credential store; run `webwell config set-key {provider}`",
+                    home.join(CONFIG).display()
+                ));
+            }
+        }
+        let every_key = environment.keys.values().chain(older.keys.values()).chain(credentials.keys.values());
+
+        Self {
+            search_enabled: saved.search_enabled.unwrap_or(true),
+            fetch_enabled: saved.fetch_enabled.unwrap_or(true),
+            provider: saved.provider.or(older.provider).unwrap_or_default(),
+            keys,
+            known_keys: KnownKeys::new(every_key.cloned()),
+            // As with every operator option, a variable beats the files.
+            base_urls: (older.searxng_url.map(|url| (Provider::Searxng, url)).into_iter())
+                .chain(config.base_urls.into_iter().map(|(provider, url)| (provider.0, url.0)))
+                .chain(environment.base_urls.clone())
+                .collect(),
+            options: older.options.into_iter().chain(config.options).collect(),
+            warnings,
+        }
+    }
+
+    /// Whether `web_search` is on.
+    pub fn search_enabled(&self) -> bool {
+        self.search_enabled
+    }
+
+    /// Whether `web_fetch` is on.
+    pub fn fetch_enabled(&self) -> bool {
+        self.fetch_enabled
+    }
+
+    /// The chosen provider.
+    pub fn provider(&self) -> Provider {
+        self.provider
+    }
+
+    /// Where the key that `provider` would use comes from, or `None` if it has no key.
+    pub fn key_source(&self, provider: Provider) -> Option<KeySource> {
+        self.keys.get(&provider).map(|(_, source)| *source)
+    }
+
+    /// The address that the operator has set for `provider`, if any.
+    pub fn base_url(&self, provider: Provider) -> Option<&Url> {
+        self.base_urls.get(&provider)
+    }
+
+    /// What may be shown or sent to a client.
+    pub fn view(&self) -> SettingsView {
+        SettingsView {
+            search_enabled: self.search_enabled,
+            fetch_enabled: self.fetch_enabled,
+            provider: self.provider,
+            api_keys: self.keys.keys().map(|&provider| (provider, true)).collect(),
+        }
+    }
+
+    /// One line for each thing that was ignored, to show once at start-up.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn key(&self, provider: Provider) -> Option<&Key> {
+        self.keys.get(&provider).map(|(key, _)| key)
+    }
+
+    /// Whether `text` holds any configured key, also percent-encoded or in another case.
+    pub(crate) fn holds_key(&self, text: &str) -> bool {
+        self.known_keys.found_in(text)
+    }
+
+    pub(crate) fn redact(&self, text: &str) -> String {
+        self.known_keys.redact(text)
+    }
+
+    /// The unchecked `options` of `config.json`, over those that the older file carries.
+    pub(crate) fn options(&self) -> &Map<String, Value> {
+        &self.options
+    }
+}
+
+/// Leaves out the options, whose headers and proxy address can hold secrets.
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Settings").field(&self.view()).finish()
+    }
+}
