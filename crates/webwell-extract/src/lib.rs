@@ -2,6 +2,7 @@
 
 mod document;
 mod error;
+mod html;
 mod input;
 
 pub use document::{Anchor, Document, Metadata};

@@ -1,0 +1,162 @@
+//! The page as a flat arena: nodes in document order, each with its parent and the end of its subtree.
+//!
+//! Text and attribute values are ranges of the source, copied only where a character reference changes them.
+//! A subtree is a range of ids, so every walk is a loop and nothing recurses on the page's depth.
+
+mod build;
+mod edit;
+mod names;
+mod skip;
+mod tokens;
+
+use std::ops::Range;
+
+pub(crate) use edit::Edits;
+pub(crate) use names::{Attr, Tag};
+pub(crate) use tokens::parse;
+
+/// A node's place in document order.
+pub(crate) type NodeId = usize;
+
+/// The `html` element is node 0. Everything else, the head's elements included, is inside this `body`.
+pub(crate) const BODY: NodeId = 1;
+
+/// A range of the source or, past the source's length, of the text that the tree owns.
+#[derive(Debug, Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    fn new(start: usize, len: usize) -> Self {
+        Self { start: start as u32, len: len as u32 }
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    tag: Tag,
+    parent: u32,
+    end: u32,
+    /// The text of a text node; for an element, its range of `Dom::attrs`.
+    data: Span,
+}
+
+/// A parsed page.
+#[derive(Debug)]
+pub(crate) struct Dom<'a> {
+    source: &'a str,
+    owned: String,
+    nodes: Vec<Node>,
+    attrs: Vec<(Attr, Span)>,
+}
+
+impl Dom<'_> {
+    /// The number of nodes. Ids run from 0 to this.
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(crate) fn tag(&self, id: NodeId) -> Tag {
+        self.nodes[id].tag
+    }
+
+    /// The root is its own parent.
+    pub(crate) fn parent(&self, id: NodeId) -> NodeId {
+        self.nodes[id].parent as usize
+    }
+
+    /// The first id after the node's subtree.
+    pub(crate) fn end(&self, id: NodeId) -> NodeId {
+        self.nodes[id].end as usize
+    }
+
+    pub(crate) fn descendants(&self, id: NodeId) -> Range<NodeId> {
+        id + 1..self.end(id)
+    }
+
+    pub(crate) fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.end(id);
+        let inside = move |child: NodeId| (child < end).then_some(child);
+        std::iter::successors(inside(id + 1), move |&child| inside(self.end(child)))
+    }
+
+    /// From the parent up to the root.
+    pub(crate) fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let above = |node: NodeId| (node > 0).then(|| self.parent(node));
+        std::iter::successors(above(id), move |&node| above(node))
+    }
+
+    /// A text node's text, with its white space as in the source. Empty for an element.
+    pub(crate) fn text(&self, id: NodeId) -> &str {
+        let node = &self.nodes[id];
+        if node.tag == Tag::Text { self.resolve(node.data) } else { "" }
+    }
+
+    /// The kept attributes of an element.
+    pub(crate) fn attrs(&self, id: NodeId) -> impl Iterator<Item = (Attr, &str)> {
+        self.attr_spans(id).iter().map(|&(name, value)| (name, self.resolve(value)))
+    }
+
+    pub(crate) fn attr(&self, id: NodeId, name: Attr) -> Option<&str> {
+        self.attr_spans(id).iter().find(|attr| attr.0 == name).map(|attr| self.resolve(attr.1))
+    }
+
+    pub(crate) fn classes(&self, id: NodeId) -> impl Iterator<Item = &str> {
+        self.attr(id, Attr::Class).unwrap_or_default().split_ascii_whitespace()
+    }
+
+    pub(crate) fn has_class(&self, id: NodeId, class: &str) -> bool {
+        self.classes(id).any(|token| token == class)
+    }
+
+    /// The text of a subtree on one line, with runs of white space collapsed, cut off soon after `limit` bytes.
+    pub(crate) fn line(&self, id: NodeId, limit: usize) -> String {
+        let mut line = String::new();
+        let mut gap = false;
+        let mut node = id;
+        while node < self.end(id) && line.len() <= limit {
+            let tag = self.tag(node);
+            gap |= tag.is_block() || tag == Tag::Br;
+            for c in self.text(node).chars() {
+                if c.is_whitespace() {
+                    gap = true;
+                    continue;
+                }
+                if std::mem::take(&mut gap) && !line.is_empty() {
+                    line.push(' ');
+                }
+                line.push(c);
+                if line.len() > limit {
+                    break;
+                }
+            }
+            node = if matches!(tag, Tag::Script | Tag::Style) { self.end(node) } else { node + 1 };
+        }
+        line
+    }
+
+    fn attr_spans(&self, id: NodeId) -> &[(Attr, Span)] {
+        let node = &self.nodes[id];
+        if node.tag == Tag::Text { &[] } else { &self.attrs[node.data.range()] }
+    }
+
+    fn resolve(&self, span: Span) -> &str {
+        let range = span.range();
+        match range.start.checked_sub(self.source.len()) {
+            None => &self.source[range],
+            Some(start) => &self.owned[start..start + range.len()],
+        }
+    }
+
+    fn own(&mut self, text: &str) -> Span {
+        let span = Span::new(self.source.len() + self.owned.len(), text.len());
+        self.owned.push_str(text);
+        span
+    }
+}
