@@ -21,7 +21,8 @@ pub(super) struct Chunk {
 /// No chunk has more than `budget` characters. Code blocks and table rows are split only if they would.
 pub(super) fn chunks(content: &str, headings: &[Heading], budget: usize) -> Vec<Chunk> {
     let max = MAX_BYTES.min(budget);
-    let mut cutter = Cutter { content, budget, max, chunks: Vec::new(), heading: None, table_header: None, open: false };
+    let mut cutter =
+        Cutter { content, budget, max, chunks: Vec::new(), heading: None, table_header: None, open: false };
     let mut next_heading = 0;
     let mut after_blank = false;
     let mut lines = lines(content).peekable();

@@ -89,7 +89,10 @@ fn continues(chunks: &[Chunk], index: usize) -> bool {
 
 fn fitting_header(content: &str, chunk: &Chunk, budget: usize) -> Option<Range<usize>> {
     let chars = |range: &Range<usize>| content[range.clone()].chars().count();
-    chunk.table_header.clone().filter(|header| header.len() / 4 <= budget && chars(header) + chars(&chunk.range) <= budget)
+    chunk
+        .table_header
+        .clone()
+        .filter(|header| header.len() / 4 <= budget && chars(header) + chars(&chunk.range) <= budget)
 }
 
 fn choose(content: &str, chunks: &[Chunk], scores: &[f32], budget: usize) -> BTreeSet<usize> {
@@ -111,7 +114,8 @@ fn choose(content: &str, chunks: &[Chunk], scores: &[f32], budget: usize) -> BTr
         if text.trim().is_empty() || (!texts.insert(text.trim()) && !joins_previous && !joins_next) {
             continue;
         }
-        let mut total = used + text.chars().count() + if joins_previous { gap_chars(index) } else { header_chars(index) };
+        let mut total =
+            used + text.chars().count() + if joins_previous { gap_chars(index) } else { header_chars(index) };
         if joins_next {
             total = total + gap_chars(index + 1) - header_chars(index + 1);
         }

@@ -93,7 +93,8 @@ impl Query {
             self.words.len() - 1
         });
         if let Some(previous) = previous.filter(|&i| self.words[index].follows.iter().all(|pair| pair.0 != i)) {
-            let term = self.add_term(if unspaced && self.words[previous].unspaced { BIGRAM_WEIGHT } else { PAIR_WEIGHT });
+            let term =
+                self.add_term(if unspaced && self.words[previous].unspaced { BIGRAM_WEIGHT } else { PAIR_WEIGHT });
             self.words[index].follows.push((previous, term));
         }
         index
@@ -172,7 +173,9 @@ fn literals(query: &str) -> impl Iterator<Item = &str> {
     let query = query.trim();
     let quoted = query.split(['"', '“', '”', '`']).skip(1).step_by(2).map(str::trim);
     let bare = query.split_whitespace().map(|token| {
-        token.trim_start_matches(['"', '\'', '`', '(']).trim_end_matches(['"', '\'', '`', '(', ')', ',', '.', '?', ':', '!'])
+        token
+            .trim_start_matches(['"', '\'', '`', '('])
+            .trim_end_matches(['"', '\'', '`', '(', ')', ',', '.', '?', ':', '!'])
     });
     let identifiers = bare.filter(|token| {
         let has_symbol = token.contains(|c: char| c.is_ascii_punctuation() && !matches!(c, '\'' | '-' | ','));

@@ -35,9 +35,10 @@ pub(super) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
 fn is_letter(c: char) -> bool {
     match c {
         '\0'..='\x7F' => c.is_ascii_alphanumeric(),
-        '×' | '÷' | '،' | '؛' | '؟' | '۔' | '।' | '॥' => false,
+        '×' | '÷' | '،' | '؛' | '؟' | '۔' | '।' | '॥' | '\u{2000}'..='\u{2BFF}' | '\u{3000}'..='\u{303F}' => {
+            false
+        }
         'À'..='\u{1FFF}' => true,
-        '\u{2000}'..='\u{2BFF}' | '\u{3000}'..='\u{303F}' => false,
         _ => c.is_alphanumeric(),
     }
 }
@@ -55,7 +56,8 @@ pub(super) fn camel_parts(word: &str) -> impl Iterator<Item = &str> {
     let bytes = word.as_bytes();
     let mut start = 0;
     (1..=bytes.len()).filter_map(move |at| {
-        let ends = bytes.get(at).map_or(start > 0, |next| next.is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase());
+        let ends =
+            bytes.get(at).map_or(start > 0, |next| next.is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase());
         ends.then(|| &word[std::mem::replace(&mut start, at)..at])
     })
 }

@@ -100,7 +100,7 @@ fn exchange(child: &mut Child, input: &Input) -> Result<Vec<u8>, Error> {
                 return Err(stopped);
             }
             match receiver.recv_timeout(STOP_POLL) {
-                Ok(received) => reply = Some(received),
+                Ok(written) => reply = Some(written),
                 Err(RecvTimeoutError::Timeout) => {}
                 // Its output has closed, so it is about to exit.
                 Err(RecvTimeoutError::Disconnected) => match child.try_wait() {
