@@ -16,6 +16,10 @@ mod sniff;
 pub use document::{Anchor, Document, Metadata};
 pub use error::Error;
 pub use extract::extract;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use html::select::training;
+pub use html::select::{Fate, ScoredBlock, explain};
 pub use input::{Input, Mode, Stop};
 pub use invisible::strip as strip_invisible;
 pub use pdf::serve_pdf_worker;

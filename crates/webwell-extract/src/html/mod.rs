@@ -1,7 +1,7 @@
 //! Reads HTML: parse into a flat tree, reduce it to what a reader sees, choose the content, write Markdown.
 #![allow(dead_code)]
 
-mod select;
+pub(crate) mod select;
 mod shape;
 mod tree;
 mod write;

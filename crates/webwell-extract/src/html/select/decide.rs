@@ -1,0 +1,186 @@
+//! From scores to fates: the page's cut-off, then the rules that keep its structure whole.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::layout::{Layout, prose};
+use super::measure::Sums;
+use super::page::{Page, inside};
+use crate::html::tree::{Dom, NodeId, Tag};
+
+/// Raises the cut-off a little: measured on held-out sites, the scores of doubtful blocks run high.
+const CAUTION: f32 = 1.1;
+/// Less content than this, on a page with ten times as much prose, is probably a mistake.
+const LITTLE: f32 = 200.0;
+/// How many blocks under a heading its section's first kept block can be.
+const HEADING_REACH: usize = 3;
+
+/// What became of a block, and why.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fate {
+    /// Its score reached the page's cut-off.
+    Kept,
+    /// Kept to complete a list or a table, or to head or sign something that is kept.
+    Joined,
+    /// Kept because too little else was.
+    Widened,
+    /// Its score was under the page's cut-off.
+    Dropped,
+    /// Dropped with the rest of its list or table, or as a heading with nothing under it.
+    Stranded,
+}
+
+impl Fate {
+    /// Whether the block is in the content.
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Kept | Self::Joined | Self::Widened)
+    }
+
+    fn set(&mut self, keep: bool) {
+        if self.is_kept() != keep {
+            *self = if keep { Self::Joined } else { Self::Stranded };
+        }
+    }
+}
+
+impl std::fmt::Display for Fate {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Kept => "kept",
+            Self::Joined => "joined",
+            Self::Widened => "widened",
+            Self::Dropped => "dropped",
+            Self::Stranded => "stranded",
+        })
+    }
+}
+
+pub(super) fn decide(dom: &Dom, page: &Page, layout: &Layout, chances: &[f32]) -> Vec<Fate> {
+    let sizes: Vec<f32> = page.blocks.iter().map(|block| block.counts.size as f32).collect();
+    let cut_off = cut_off(chances, &sizes);
+    let mut fates: Vec<Fate> =
+        chances.iter().map(|&chance| if chance >= cut_off { Fate::Kept } else { Fate::Dropped }).collect();
+    complete_lists_and_tables(dom, page, chances, cut_off, &mut fates);
+    widen(page, chances, &mut fates);
+    match_headings(page, layout, chances, &mut fates);
+    fates
+}
+
+/// A block raises the expected F1 if its chance is over half of the best F1 that the page allows.
+fn cut_off(chances: &[f32], sizes: &[f32]) -> f32 {
+    let expected: f32 = chances.iter().zip(sizes).map(|(chance, size)| chance * size).sum();
+    let mut cut_off = 0.0;
+    for _ in 0..5 {
+        let chosen = chances.iter().zip(sizes).filter(|&(&chance, _)| chance >= cut_off);
+        let (right, all) = chosen.fold((0.0, 0.0), |(right, all), (chance, size)| (right + chance * size, all + size));
+        cut_off = right / (all + expected + 1.0);
+    }
+    cut_off * CAUTION
+}
+
+/// A plain list or table is kept or dropped as one. In a list of richer items, none goes missing between two others.
+fn complete_lists_and_tables(dom: &Dom, page: &Page, chances: &[f32], cut_off: f32, fates: &mut [Fate]) {
+    let sums = Sums::new(page.blocks.iter().zip(chances).map(|(block, chance)| {
+        let size = block.counts.size as f32;
+        [chance * size, size]
+    }));
+    let mut id = 0;
+    while id < dom.len() {
+        let tag = dom.tag(id);
+        if matches!(tag, Tag::Ul | Tag::Ol | Tag::Dl | Tag::Table) {
+            let blocks = page.blocks_in(dom, id);
+            if is_plain(dom, page, id, &sums) {
+                let [wanted, size] = sums.over(&blocks);
+                fates[blocks].iter_mut().for_each(|fate| fate.set(wanted >= cut_off * size));
+                id = dom.end(id) - 1;
+            } else if tag != Tag::Table {
+                fill_gaps(dom.children(id).map(|item| page.blocks_in(dom, item)), chances, fates);
+            }
+        }
+        id += 1;
+    }
+}
+
+/// Whether the items or cells are each a line or two, so that the element is not there to lay out the page.
+fn is_plain(dom: &Dom, page: &Page, id: NodeId, sums: &Sums<2>) -> bool {
+    let (mut parts, mut largest) = (0, 0.0f32);
+    let mut node = id + 1;
+    while node < dom.end(id) {
+        if matches!(dom.tag(node), Tag::Li | Tag::Dt | Tag::Dd | Tag::Td | Tag::Th) {
+            let blocks = page.blocks_in(dom, node);
+            parts += usize::from(!blocks.is_empty());
+            largest = largest.max(sums.over(&blocks)[1]);
+            node = dom.end(node) - 1;
+        }
+        node += 1;
+    }
+    let blocks = page.blocks_in(dom, id);
+    let lopsided = dom.tag(id) == Tag::Table && largest > 300.0 && largest > sums.over(&blocks)[1] / 2.0;
+    blocks.len() < 2 * parts && !lopsided
+}
+
+fn fill_gaps(items: impl Iterator<Item = Range<usize>>, chances: &[f32], fates: &mut [Fate]) {
+    let (mut started, mut missing) = (false, Vec::new());
+    for item in items {
+        if fates[item.clone()].iter().any(|fate| fate.is_kept()) {
+            started = true;
+            missing.drain(..).for_each(|at: usize| fates[at].set(true));
+        } else if started {
+            missing.extend(item.max_by_key(|&at| chances[at].to_bits()));
+        }
+    }
+}
+
+/// When little is kept of a page with much prose, the likelier of the rest is kept too.
+fn widen(page: &Page, chances: &[f32], fates: &mut [Fate]) {
+    let kept: u32 =
+        page.blocks.iter().zip(&*fates).filter(|(_, fate)| fate.is_kept()).map(|(block, _)| block.counts.size).sum();
+    let all_prose: f32 = page.blocks.iter().map(prose).sum();
+    if kept == 0 {
+        fates.fill(Fate::Widened);
+    } else if (kept as f32) < LITTLE && all_prose > 10.0 * kept as f32 && all_prose > 1000.0 {
+        let mut rest: Vec<usize> =
+            (0..fates.len()).filter(|&at| !fates[at].is_kept() && prose(&page.blocks[at]) > 0.0).collect();
+        rest.sort_by_key(|&at| std::cmp::Reverse(chances[at].to_bits()));
+        let mut added = 0.0;
+        for at in rest {
+            if added < all_prose / 2.0 {
+                fates[at] = Fate::Widened;
+                added += prose(&page.blocks[at]);
+            }
+        }
+    }
+}
+
+/// A kept section has its heading, and a heading has something under it. The title has a field of its own.
+fn match_headings(page: &Page, layout: &Layout, chances: &[f32], fates: &mut [Fate]) {
+    // Going up the page: for each level, the nearest kept block that a heading of that level would be over.
+    let mut under = [None; 7];
+    for (at, block) in page.blocks.iter().enumerate().rev() {
+        let level = usize::from(block.level);
+        if level > 0 && at != layout.title && block.inside & (inside::NAV | inside::LINK) == 0 {
+            // A heading may have a wrapper of its own, with an anchor or a byline.
+            let parent = &page.groups[block.group];
+            let scope = if parent.blocks.len() <= 3 && parent.blocks.end == at + 1 {
+                &page.groups[parent.parent]
+            } else {
+                parent
+            };
+            let heads = under[level].is_some_and(|next| next < scope.blocks.end && next <= at + HEADING_REACH);
+            if heads {
+                fates[at].set(true);
+            } else if under[level].is_none() && chances[at] < 0.6 {
+                fates[at].set(false);
+            }
+        }
+        if fates[at].is_kept() {
+            under.fill(Some(at));
+        }
+        if level > 0 {
+            under[level..].fill(None);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Where each block stands: its ancestors at several scales, its section, its twins, and the page's landmarks.
+
+use std::ops::Range;
+
+use super::measure::{Sums, first_equal, totals_by};
+use super::page::{Block, Page, inside};
+use super::text::{Token, mix};
+
+/// How many enclosing groups describe a block.
+pub(super) const VIEWS: usize = 6;
+
+/// A small set of words that may hold a few too many.
+pub(super) struct WordSet([u64; 64]);
+
+impl WordSet {
+    pub(super) fn new(words: &[Token]) -> Self {
+        let mut bits = [0; 64];
+        for word in words {
+            bits[(word >> 26) as usize] |= 1 << (word >> 20 & 63);
+        }
+        Self(bits)
+    }
+
+    pub(super) fn count(&self, words: &[Token]) -> f32 {
+        words.iter().map(|word| (self.0[(word >> 26) as usize] >> (word >> 20 & 63) & 1) as u32).sum::<u32>() as f32
+    }
+}
+
+pub(super) struct Layout {
+    /// For each group: itself, its parent and grandparent, the repeated item that it is in, the smallest ancestor
+    /// with a tenth of the page's text, and the largest that lacks the core.
+    pub views: Vec<[usize; VIEWS]>,
+    /// For each group, the first with the same path, and how many of its siblings share its template.
+    pub cousins: Vec<usize>,
+    pub repeats: Vec<f32>,
+    /// For each block, the first with the same words and the first with the same path.
+    pub twins: Vec<usize>,
+    pub templates: Vec<usize>,
+    /// For each block, the blocks from the heading above it to the next heading.
+    pub sections: Vec<Range<usize>>,
+    /// The block that most looks like the page's title.
+    pub title: usize,
+    /// The group with the most prose directly in it.
+    pub core: usize,
+    /// For each group, the depth of the deepest ancestor that it shares with the title, and with the core.
+    pub meets: Vec<[u8; 2]>,
+}
+
+/// The size of a block's unlinked text, if it is long enough to be sentences.
+pub(super) fn prose(block: &Block) -> f32 {
+    let plain = block.counts.size - block.linked;
+    if plain >= 60 && block.inside & (inside::NAV | inside::FOOTER) == 0 { plain as f32 } else { 0.0 }
+}
+
+impl Layout {
+    pub(super) fn new(page: &Page) -> Self {
+        let (blocks, groups) = (&page.blocks, &page.groups);
+        let siblings = first_equal(groups.iter().map(|group| mix(mix(0, group.parent as u32), group.shape)));
+        let counts = totals_by(&siblings, |_| [1.0]);
+        let repeats: Vec<f32> = siblings.iter().map(|&first| counts[first][0]).collect();
+        let (title, core) = (title(page), core(page));
+        let sizes = Sums::new(blocks.iter().map(|block| [block.counts.size as f32]));
+        let [total] = sizes.over(&groups[0].blocks);
+
+        let (mut views, mut meets) = (vec![[0; VIEWS]; groups.len()], vec![[0; 2]; groups.len()]);
+        for (at, group) in groups.iter().enumerate().skip(1) {
+            let [parent, grandparent, _, item, large, branch] = views[group.parent];
+            let holds_core = |at: usize| at <= core && groups[at].blocks.end >= groups[core].blocks.end;
+            views[at] = [
+                at,
+                parent,
+                grandparent,
+                if repeats[at] >= 3.0 { at } else { item },
+                if sizes.over(&group.blocks)[0] >= total / 10.0 { at } else { large },
+                if holds_core(parent) { at } else { branch },
+            ];
+            let [with_title, with_core] = meets[parent];
+            meets[at] = [
+                if group.blocks.contains(&title) { group.depth } else { with_title },
+                if holds_core(at) { group.depth } else { with_core },
+            ];
+        }
+
+        let mut sections = Vec::with_capacity(blocks.len());
+        for section in blocks.chunk_by(|_, next| next.level == 0) {
+            let run = sections.len()..sections.len() + section.len();
+            sections.resize(run.end, run);
+        }
+        let wording = |block: &Block| {
+            page.words[block.words.clone()]
+                .iter()
+                .take(24)
+                .fold(mix(0, block.counts.size), |hash, &word| mix(hash, word))
+        };
+        Self {
+            views,
+            cousins: first_equal(groups.iter().map(|group| group.path)),
+            repeats,
+            twins: first_equal(blocks.iter().map(wording)),
+            templates: first_equal(blocks.iter().map(|block| block.path)),
+            sections,
+            title,
+            core,
+            meets,
+        }
+    }
+}
+
+fn title(page: &Page) -> usize {
+    let words = WordSet::new(&page.title);
+    let likeness = |block: &Block| {
+        if block.words.len() > 60 {
+            return 0;
+        }
+        let shared = words.count(&page.words[block.words.clone()]).min(page.title.len() as f32);
+        let overlap = 2.0 * shared / (block.words.len() + page.title.len() + 1) as f32;
+        let rank = [0.0, 0.7, 0.25, 0.1, 0.05, 0.0, 0.0][usize::from(block.level)];
+        let aside = block.inside & (inside::NAV | inside::FOOTER | inside::ASIDE | inside::LINK) != 0;
+        ((overlap + rank) * if aside { 60.0 } else { 100.0 }) as u32
+    };
+    page.blocks.iter().enumerate().rev().max_by_key(|(_, block)| likeness(block)).map_or(0, |(at, _)| at)
+}
+
+fn core(page: &Page) -> usize {
+    let mut scores = vec![0.0; page.groups.len()];
+    for block in &page.blocks {
+        let (parent, prose) = (page.groups[block.group].parent, prose(block).min(1000.0));
+        scores[block.group] += prose;
+        scores[parent] += prose / 2.0;
+        scores[page.groups[parent].parent] += prose / 4.0;
+    }
+    (0..scores.len()).max_by_key(|&at| scores[at] as u32).unwrap_or(0)
+}

@@ -1,0 +1,95 @@
+//! What the learned token weights say of a page: its kind, and how much like content its words and markup are.
+
+use super::model::{KIND_SLOTS, KINDS, Model, kind_slot};
+use super::page::{Block, Group, Page};
+use super::text::{Token, mix};
+
+/// A block's opening says what it is.
+const MAX_WORDS: usize = 48;
+
+/// The markup around a block or a group.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Markup {
+    pub own: f32,
+    /// The sum, the least and the greatest of `own` from the root down.
+    pub total: f32,
+    pub least: f32,
+    pub most: f32,
+}
+
+impl Markup {
+    fn within(self, own: f32) -> Self {
+        Self { own, total: self.total + own, least: self.least.min(own), most: self.most.max(own) }
+    }
+}
+
+pub(super) struct Opinion {
+    pub kinds: [f32; KINDS],
+    pub wording: Vec<f32>,
+    pub blocks: Vec<Markup>,
+    pub groups: Vec<Markup>,
+}
+
+impl Opinion {
+    pub(super) fn new(page: &Page, model: &Model) -> Self {
+        let weigh = |(tokens, scale): (&[Token], f32)| model.weigh(tokens) * scale;
+        let mut groups: Vec<Markup> = Vec::with_capacity(page.groups.len());
+        for group in &page.groups {
+            groups.push(groups.get(group.parent).copied().unwrap_or_default().within(weigh(group_markup(page, group))));
+        }
+        let blocks = page.blocks.iter();
+        Self {
+            kinds: model.kinds(&kind_slots(page)),
+            wording: blocks
+                .clone()
+                .map(|block| weigh(wording(page, block)) + model.weigh(&form(page, block)))
+                .collect(),
+            blocks: blocks.map(|block| groups[block.group].within(weigh(block_markup(page, block)))).collect(),
+            groups,
+        }
+    }
+}
+
+/// A block's words, and what each counts for.
+pub(super) fn wording<'a>(page: &'a Page, block: &Block) -> (&'a [Token], f32) {
+    let words = &page.words[block.words.clone()];
+    let words = &words[..words.len().min(MAX_WORDS)];
+    (words, 2.0 / (words.len() as f32 + 1.0).sqrt())
+}
+
+/// A block's length, its first word, its first two, and its last.
+pub(super) fn form(page: &Page, block: &Block) -> [Token; 4] {
+    let words = &page.words[block.words.clone()];
+    let word = |at: usize| words.get(at).copied().unwrap_or(0);
+    let length = (block.counts.size + 1).ilog2().min(9);
+    [mix(8, length), mix(9, word(0)), mix(mix(10, word(0)), word(1)), mix(11, word(words.len().wrapping_sub(1)))]
+}
+
+pub(super) fn block_markup<'a>(page: &'a Page, block: &Block) -> (&'a [Token], f32) {
+    (&page.markup[block.markup.clone()], 2.0 / (block.markup.len() as f32 + 3.0).sqrt())
+}
+
+/// A group's tokens count for less the more of the page it covers: `has-sidebar` on the body says nothing.
+pub(super) fn group_markup<'a>(page: &'a Page, group: &Group) -> (&'a [Token], f32) {
+    let covered = group.blocks.len() as f32 / page.blocks.len().max(1) as f32;
+    (&page.markup[group.markup.clone()], (1.0 - covered * covered) * 2.0 / (group.markup.len() as f32 + 3.0).sqrt())
+}
+
+/// The distinct tokens that tell what kind of page this is.
+pub(super) fn kind_slots(page: &Page) -> Vec<usize> {
+    let mut seen = [false; KIND_SLOTS];
+    let mut slots = Vec::new();
+    let mut add = |token: Token| {
+        if !std::mem::replace(&mut seen[kind_slot(token)], true) {
+            slots.push(kind_slot(token));
+        }
+    };
+    page.markup.iter().for_each(|&token| add(token));
+    page.blocks.iter().for_each(|block| add(form(page, block)[1]));
+    // These few say the most, so each is entered several times.
+    for copy in 12..16 {
+        page.address.iter().for_each(|&token| add(mix(copy, token)));
+        page.title.iter().for_each(|&token| add(mix(copy / 2 + 10, token)));
+    }
+    slots
+}

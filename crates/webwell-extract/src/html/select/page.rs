@@ -1,0 +1,275 @@
+//! Cuts a page into blocks of text, and finds the groups that its elements make of them.
+
+use std::ops::Range;
+
+use super::text::{self, Counts, Token, mix};
+use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
+use crate::{Document, Input};
+
+/// Past this many blocks, short ones are run together, which bounds the memory that a byte of input can cost.
+const MAX_FINE_BLOCKS: usize = 10_000;
+const COARSE_BLOCK_SIZE: u32 = 300;
+
+/// The kinds of element that a block can be inside, as bits.
+pub(super) mod inside {
+    pub(crate) const NAV: u16 = 1;
+    pub(crate) const FOOTER: u16 = 1 << 1;
+    pub(crate) const HEADER: u16 = 1 << 2;
+    pub(crate) const ASIDE: u16 = 1 << 3;
+    pub(crate) const MAIN: u16 = 1 << 4;
+    pub(crate) const ARTICLE: u16 = 1 << 5;
+    pub(crate) const FORM: u16 = 1 << 6;
+    pub(crate) const ITEM: u16 = 1 << 7;
+    pub(crate) const TABLE: u16 = 1 << 8;
+    pub(crate) const QUOTE: u16 = 1 << 9;
+    pub(crate) const FIGURE: u16 = 1 << 10;
+    pub(crate) const CONTROL: u16 = 1 << 11;
+    pub(crate) const LINK: u16 = 1 << 12;
+    pub(crate) const BOLD: u16 = 1 << 13;
+    pub(crate) const ITALIC: u16 = 1 << 14;
+    pub(crate) const CODE: u16 = 1 << 15;
+}
+
+/// A run of text between two breaks: a paragraph, a heading, a cell, a whole code block.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Block {
+    /// From its first text node to just past its last.
+    pub nodes: Range<NodeId>,
+    /// The nearest element that is not inline.
+    pub element: NodeId,
+    /// The smallest group that it is in.
+    pub group: usize,
+    pub words: Range<usize>,
+    /// The tokens of the elements that hold this block and no other.
+    pub markup: Range<usize>,
+    /// A hash of the templates of all its ancestors.
+    pub path: u32,
+    pub tag: u8,
+    /// 1 to 6 for a heading, otherwise 0.
+    pub level: u8,
+    pub inside: u16,
+    /// Where its first link leads: nowhere (0), within the page, to a relative or an absolute address.
+    pub target: u8,
+    pub counts: Counts,
+    pub linked: u32,
+    pub bold: u32,
+    pub italic: u32,
+    pub links: u32,
+    /// Images and form fields since the previous block began.
+    pub images: u32,
+    pub fields: u32,
+    pub after_rule: bool,
+}
+
+/// Two or more blocks that an element holds. Elements that hold the same blocks are one group.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Group {
+    pub blocks: Range<usize>,
+    pub parent: usize,
+    pub markup: Range<usize>,
+    /// The template of its outermost element.
+    pub shape: u32,
+    pub path: u32,
+    /// Its innermost element.
+    pub element: NodeId,
+    pub tag: u8,
+    pub depth: u8,
+}
+
+/// All that selection knows of a page. Group 0 is the whole page, and a group comes after its parent.
+#[derive(Debug, Default)]
+pub(super) struct Page {
+    pub blocks: Vec<Block>,
+    pub groups: Vec<Group>,
+    pub words: Vec<Token>,
+    pub markup: Vec<Token>,
+    /// For each node, and one past the last, the number of blocks that start before it.
+    pub before: Vec<u32>,
+    pub title: Vec<Token>,
+    pub description: Vec<Token>,
+    /// The words of the address's path, and its depth. Never the host.
+    pub address: Vec<Token>,
+}
+
+/// An element whose end has not been reached.
+#[derive(Clone, Copy)]
+struct Open {
+    end: NodeId,
+    element: NodeId,
+    inside: u16,
+    target: u8,
+    breaks: bool,
+    /// Inside code or a heading, which is never cut.
+    whole: bool,
+}
+
+impl Page {
+    pub(super) fn new(dom: &Dom, input: &Input, document: &Document) -> Self {
+        let mut page = Self::default();
+        page.cut(dom);
+        page.gather(dom);
+        Counts::default().read(&document.title, &mut page.title);
+        Counts::default().read(document.metadata.description.as_deref().unwrap_or_default(), &mut page.description);
+        if let Some(path) = input.url.map(url::Url::path) {
+            Counts::default().read(path, &mut page.address);
+            let (depth, words) = (path.split('/').filter(|part| !part.is_empty()).count(), page.address.len());
+            page.address.extend([mix(6, depth.min(5) as u32), mix(7, words.min(10) as u32)]);
+        }
+        page
+    }
+
+    /// The blocks that start inside a node.
+    pub(super) fn blocks_in(&self, dom: &Dom, id: NodeId) -> Range<usize> {
+        self.before[id] as usize..self.before[dom.end(id)] as usize
+    }
+
+    fn cut(&mut self, dom: &Dom) {
+        let mut top = Open { end: usize::MAX, element: BODY, inside: 0, target: 0, breaks: true, whole: false };
+        let mut open = Vec::new();
+        let mut next = Block::default();
+        let (mut broken, mut line_breaks) = (true, 0);
+        self.before.reserve(dom.len() + 1);
+        for id in 0..dom.len() {
+            self.before.push(self.blocks.len() as u32);
+            while top.end <= id {
+                broken |= top.breaks;
+                top = open.pop().unwrap_or(top);
+            }
+            match dom.tag(id) {
+                Tag::Text => {
+                    let text = dom.text(id);
+                    if text.trim_start().is_empty() {
+                        continue;
+                    }
+                    if (broken || line_breaks > 1 && !top.whole) && self.may_break() {
+                        let tag = dom.tag(top.element);
+                        self.blocks.push(Block {
+                            nodes: id..id,
+                            element: top.element,
+                            words: self.words.len()..self.words.len(),
+                            tag: text::tag_name(tag) as u8,
+                            level: tag.heading_level().unwrap_or(0) as u8,
+                            inside: top.inside,
+                            ..std::mem::take(&mut next)
+                        });
+                    }
+                    (broken, line_breaks) = (false, 0);
+                    self.append(id, text, top, dom.tag(dom.parent(id)) == Tag::A);
+                }
+                Tag::Br => line_breaks += 1,
+                Tag::Img => next.images += 1,
+                Tag::Input | Tag::Select | Tag::Textarea => next.fields += 1,
+                tag => {
+                    let breaks = tag.is_block() && !top.whole;
+                    broken |= breaks;
+                    next.after_rule |= tag == Tag::Hr;
+                    open.push(top);
+                    top = Open {
+                        end: dom.end(id),
+                        element: if breaks { id } else { top.element },
+                        inside: top.inside | kind(dom, id),
+                        target: if tag == Tag::A { target(dom.attr(id, Attr::Href)) } else { top.target },
+                        breaks,
+                        // A heading that was never closed holds the rest of the page.
+                        whole: top.whole || tag == Tag::Pre || tag.is_heading() && dom.end(id) - id < 30,
+                    };
+                }
+            }
+        }
+        self.before.push(self.blocks.len() as u32);
+    }
+
+    fn may_break(&self) -> bool {
+        self.blocks.len() < MAX_FINE_BLOCKS
+            || self.blocks.last().is_some_and(|last| last.counts.size >= COARSE_BLOCK_SIZE)
+    }
+
+    fn append(&mut self, id: NodeId, text: &str, top: Open, is_link: bool) {
+        let Some(block) = self.blocks.last_mut() else { return };
+        let before = block.counts.size;
+        block.counts.read(text, &mut self.words);
+        let size_if = |bit: u16| if top.inside & bit == 0 { 0 } else { block.counts.size - before };
+        block.linked += size_if(inside::LINK);
+        block.bold += size_if(inside::BOLD);
+        block.italic += size_if(inside::ITALIC);
+        block.links += u32::from(is_link);
+        block.target = if block.target == 0 { top.target } else { block.target };
+        block.nodes.end = id + 1;
+        block.words.end = self.words.len();
+    }
+
+    fn gather(&mut self, dom: &Dom) {
+        self.groups.push(Group { blocks: 0..self.blocks.len(), ..Group::default() });
+        let (mut current, mut id) = (0, 0);
+        while id < dom.len() {
+            let blocks = self.blocks_in(dom, id);
+            if blocks.is_empty() {
+                id = dom.end(id);
+                continue;
+            }
+            while self.groups[current].blocks.end < blocks.end {
+                current = self.groups[current].parent;
+            }
+            let (start, tag) = (self.markup.len(), dom.tag(id));
+            let shape = if tag == Tag::Text { 0 } else { text::read_markup(dom, id, &mut self.markup) };
+            let (markup, outer) = (start..self.markup.len(), &self.groups[current]);
+            if blocks.len() == 1 {
+                let block = &mut self.blocks[blocks.start];
+                if block.path == 0 {
+                    (block.group, block.path, block.markup.start) = (current, mix(outer.path, shape) | 1, start);
+                }
+                block.markup.end = markup.end;
+            } else {
+                if outer.blocks != blocks {
+                    let (path, depth) = (mix(outer.path, shape), outer.depth.saturating_add(1));
+                    self.groups.push(Group { blocks, parent: current, markup, shape, path, depth, ..Group::default() });
+                    current = self.groups.len() - 1;
+                }
+                let group = &mut self.groups[current];
+                (group.markup.end, group.element) = (self.markup.len(), id);
+                group.tag = text::tag_name(if tag == Tag::Tbody { Tag::Table } else { tag }) as u8;
+            }
+            id += 1;
+        }
+    }
+}
+
+fn kind(dom: &Dom, id: NodeId) -> u16 {
+    match dom.tag(id) {
+        Tag::Nav => inside::NAV,
+        Tag::Footer => inside::FOOTER,
+        Tag::Header => inside::HEADER,
+        Tag::Aside | Tag::Dialog => inside::ASIDE,
+        Tag::Main => inside::MAIN,
+        Tag::Article => inside::ARTICLE,
+        Tag::Form => inside::FORM,
+        Tag::Li | Tag::Dd | Tag::Dt => inside::ITEM,
+        Tag::Table => inside::TABLE,
+        Tag::Blockquote => inside::QUOTE,
+        Tag::Figure | Tag::Figcaption => inside::FIGURE,
+        Tag::Button | Tag::Label => inside::CONTROL,
+        Tag::A if dom.attr(id, Attr::Href).is_some() => inside::LINK,
+        Tag::B | Tag::Strong => inside::BOLD,
+        Tag::I | Tag::Em | Tag::Small | Tag::Cite => inside::ITALIC,
+        Tag::Pre | Tag::Code => inside::CODE,
+        Tag::Div | Tag::Section | Tag::Ul => match dom.attr(id, Attr::Role) {
+            Some("navigation" | "menu" | "menubar") => inside::NAV,
+            Some("contentinfo") => inside::FOOTER,
+            Some("banner") => inside::HEADER,
+            Some("complementary" | "dialog") => inside::ASIDE,
+            Some("main") => inside::MAIN,
+            Some("article") => inside::ARTICLE,
+            _ => 0,
+        },
+        _ => 0,
+    }
+}
+
+fn target(href: Option<&str>) -> u8 {
+    match href {
+        None => 0,
+        Some(href) if href.starts_with('#') || href.starts_with("javascript:") => 1,
+        Some(href) if href.starts_with("http") || href.starts_with("//") => 3,
+        Some(_) => 2,
+    }
+}
