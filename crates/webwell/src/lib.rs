@@ -1,7 +1,57 @@
 //! Web search and guarded page reading for LLM agents.
+//!
+//! A [`Webwell`] turns a URL into clean, pageable Markdown or a typed [`Error`], and cannot be steered into a private
+//! network. Call it directly, or hand a model its [`ToolSet`].
+//!
+//! ```no_run
+//! use webwell::{FetchRequest, Webwell};
+//!
+//! #[tokio::main]
+//! async fn main() -> Result<(), webwell::Error> {
+//!     let webwell = Webwell::builder().enable_cache(true).build()?;
+//!     let mut page = webwell.fetch("https://www.rust-lang.org/").await;
+//!     loop {
+//!         if let Some(error) = page.error {
+//!             return Err(error);
+//!         }
+//!         print!("{}", page.content);
+//!         let Some(offset) = page.next_offset else { return Ok(()) };
+//!         page = webwell.fetch(FetchRequest::stored(page.response_id).offset(offset)).await;
+//!     }
+//! }
+//! ```
+//!
+//! If the URLs come from a model, also call [`Builder::pdf_worker`]: without it, PDFs are parsed in your process.
 
+mod builder;
+mod cancel;
+mod client;
 mod error;
+mod fetch;
+mod filter;
+mod guard;
+mod memory;
+mod options;
+mod page;
 mod settings;
+mod tools;
+mod transport;
 
+/// Needed to implement [`Filter`], [`Resolver`] and [`Dialer`].
+pub use async_trait::async_trait;
+/// The TLS library, for [`HttpConfig::tls`].
+pub use rustls;
+/// Conversion alone: bytes in, Markdown out.
+pub use webwell_extract as extract;
+pub use webwell_extract::{Document, Metadata, Mode};
+
+pub use builder::Builder;
+pub use cancel::Cancel;
+pub use client::Webwell;
 pub use error::{Error, ErrorCode};
+pub use fetch::{BatchResult, FetchRequest, FetchResult, OutlineEntry, Passage};
+pub use filter::{Audit, Call, Decision, Filter, Record};
+pub use options::{OptionInfo, OptionKind};
 pub use settings::{ImportReport, KeySource, Provider, Settings, SettingsStore, SettingsUpdate, SettingsView};
+pub use tools::{ToolCall, ToolDefinition, ToolOutput, ToolSet};
+pub use transport::{Dialer, HttpConfig, Resolver};

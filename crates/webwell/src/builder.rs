@@ -1,0 +1,206 @@
+//! Gathers options from code, the environment and the settings file, and makes a [`Webwell`] of them.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::client::Engine;
+use crate::fetch::{Converter, RobotsCache};
+use crate::filter::{AfterCallback, BeforeCallback};
+use crate::guard::Policy;
+use crate::memory::{Cache, Flights, Store};
+use crate::options::{Options, invalid};
+use crate::transport::{Backend, Network, Pages, System};
+use crate::{Audit, Call, Decision, Dialer, Error, Filter, HttpConfig, OptionInfo, OptionKind, Record, Resolver};
+use crate::{SettingsStore, Webwell};
+
+/// Sets up a [`Webwell`]. It reads no file and no variable unless it is told to.
+///
+/// An option set here beats the environment, which beats the settings file.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let webwell = webwell::Webwell::builder()
+///     .timeout(Duration::from_secs(10))
+///     .allowed_domains(["python.org"])
+///     .enable_cache(true)
+///     .build()?;
+/// assert!(webwell.check("https://docs.python.org/3/").is_ok());
+/// assert!(webwell.check("https://notpython.org/").is_err());
+/// # Ok::<(), webwell::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Builder {
+    defaults: Map<String, Value>,
+    given: Map<String, Value>,
+    read_environment: bool,
+    settings: Option<SettingsStore>,
+    http: HttpConfig,
+    resolver: Option<Arc<dyn Resolver>>,
+    dialer: Option<Arc<dyn Dialer>>,
+    filters: Vec<Arc<dyn Filter>>,
+    registry: HashMap<String, Arc<dyn Filter>>,
+    pdf_worker: Option<(PathBuf, Vec<String>)>,
+    shared_with: Option<Webwell>,
+}
+
+impl Builder {
+    /// Sets an option by name, from JSON or from text. [`OptionInfo::ALL`] lists the names.
+    #[must_use]
+    pub fn option(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.given.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// Changes an option's default, which the settings file and the environment still beat.
+    #[must_use]
+    pub fn default_option(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.defaults.insert(name.to_owned(), value.into());
+        self
+    }
+
+    /// Reads options from `WEBWELL_*` variables.
+    #[must_use]
+    pub fn environment(mut self) -> Self {
+        self.read_environment = true;
+        self
+    }
+
+    /// Takes options, switches, the provider and keys from `settings`. Without it, all have their defaults.
+    #[must_use]
+    pub fn settings(mut self, settings: SettingsStore) -> Self {
+        self.settings = Some(settings);
+        self
+    }
+
+    /// Uses the caller's own pool, TLS and proxy configuration, with the guard on top.
+    #[must_use]
+    pub fn http_config(mut self, http: HttpConfig) -> Self {
+        self.http = http;
+        self
+    }
+
+    /// Looks names up with `resolver` and never with the system's.
+    #[must_use]
+    pub fn resolver(mut self, resolver: impl Resolver) -> Self {
+        self.resolver = Some(Arc::new(resolver));
+        self
+    }
+
+    /// Opens every connection with `dialer`.
+    #[must_use]
+    pub fn dialer(mut self, dialer: impl Dialer) -> Self {
+        self.dialer = Some(Arc::new(dialer));
+        self
+    }
+
+    /// Adds a filter. Those named by [`filters_name`](Self::filters_name) come first, then these in the order added.
+    #[must_use]
+    pub fn filter(mut self, filter: impl Filter) -> Self {
+        self.filters.push(Arc::new(filter));
+        self
+    }
+
+    /// Adds a filter that has only a before phase.
+    #[must_use]
+    pub fn before_tool_callback(self, callback: impl Fn(&mut Call) -> Decision + Send + Sync + 'static) -> Self {
+        self.filter(BeforeCallback(callback))
+    }
+
+    /// Adds a filter that has only an after phase.
+    #[must_use]
+    pub fn after_tool_callback(self, callback: impl Fn(&Call, &mut Record) + Send + Sync + 'static) -> Self {
+        self.filter(AfterCallback(callback))
+    }
+
+    /// Makes a filter available to [`filters_name`](Self::filters_name), without turning it on.
+    #[must_use]
+    pub fn register_filter(mut self, name: &str, filter: impl Filter) -> Self {
+        self.registry.insert(name.to_owned(), Arc::new(filter));
+        self
+    }
+
+    /// Parses PDFs in a child process with memory and time limits, by starting `program` with `arguments`.
+    ///
+    /// The program must call [`serve_pdf_worker`](crate::extract::serve_pdf_worker), as `webwell pdf-worker` does.
+    /// Without this, PDFs are parsed in the calling process, which a hostile file can abort or run out of memory.
+    #[must_use]
+    pub fn pdf_worker(mut self, program: impl Into<PathBuf>, arguments: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.pdf_worker = Some((program.into(), arguments.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    /// Uses `other`'s cache and paging store, and their budgets. No connection is shared.
+    ///
+    /// The new client gets only what its own domain lists and address rules admit, but that includes pages
+    /// that `other` fetched with its `headers` or client certificate.
+    #[must_use]
+    pub fn share_results_with(mut self, other: &Webwell) -> Self {
+        self.shared_with = Some(other.clone());
+        self
+    }
+
+    /// Checks every option and makes the client. Nothing is loaded or connected until it is needed.
+    ///
+    /// # Errors
+    ///
+    /// `INVALID_CONFIG`, naming the option that is unknown or malformed.
+    pub fn build(self) -> Result<Webwell, Error> {
+        let settings = self.settings.clone().unwrap_or_else(SettingsStore::in_memory);
+        let values = self.layered(settings.current().options())?;
+        let options = Options::parse(&values)?;
+        let mut filters: Vec<_> =
+            options.filters_name.iter().map(|name| self.named_filter(name)).collect::<Result<_, _>>()?;
+        filters.extend(self.filters);
+
+        let resolver = self.resolver.unwrap_or_else(|| Arc::new(System));
+        let dialer = self.dialer.unwrap_or_else(|| Arc::new(System));
+        let network = Arc::new(Network::new(&options, self.http, resolver, dialer)?);
+        let policy = Arc::new(Policy::new(&options));
+        let (cache, store) = match &self.shared_with {
+            Some(other) => (other.engine.cache.clone(), other.engine.store.clone()),
+            None => (Arc::new(Cache::new(&options)), Arc::new(Store::new(&options))),
+        };
+        let engine = Engine {
+            pages: Pages::new(network.clone(), policy.clone()),
+            backend: Backend::new(network),
+            converter: Converter::new(&options, self.pdf_worker),
+            robots: RobotsCache::default(),
+            flights: Flights::default(),
+            options,
+            settings,
+            policy,
+            filters,
+            cache,
+            store,
+        };
+        Ok(Webwell { engine: Arc::new(engine) })
+    }
+
+    fn layered(&self, file: &Map<String, Value>) -> Result<Map<String, Value>, Error> {
+        let mut values = self.defaults.clone();
+        values.extend(self.http.proxy.clone().map(|proxy| ("proxy".to_owned(), proxy.into())));
+        values.extend(file.clone());
+        for option in OptionInfo::ALL.iter().filter(|_| self.read_environment) {
+            let Some(text) = std::env::var_os(option.variable()) else { continue };
+            let text = text.into_string().map_err(|_| invalid(option.name, "its variable is not valid Unicode"))?;
+            // An empty variable counts as unset, except that an empty allow list must allow nothing.
+            if !text.is_empty() || option.kind == OptionKind::List {
+                values.insert(option.name.to_owned(), text.into());
+            }
+        }
+        values.extend(self.given.clone());
+        Ok(values)
+    }
+
+    fn named_filter(&self, name: &str) -> Result<Arc<dyn Filter>, Error> {
+        match self.registry.get(name) {
+            Some(filter) => Ok(filter.clone()),
+            None if name == "audit" => Ok(Arc::new(Audit::new(std::io::stderr()))),
+            None => Err(invalid("filters_name", format!("no filter is registered as {name:?}"))),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Whole successful pages by URL and mode, so that one entry serves any slice.
+
+use std::sync::Arc;
+
+use url::Url;
+use webwell_extract::Mode;
+
+use super::BudgetedLru;
+use crate::guard::{host_of, port_of};
+use crate::options::Options;
+use crate::page::Page;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct CacheKey(String, Mode);
+
+impl CacheKey {
+    /// Parsing has already settled case and the default port.
+    pub(crate) fn new(url: &Url, mode: Mode, exact: bool) -> Self {
+        let (mut host, mut path) = (host_of(url), url.path());
+        if !exact {
+            host = host.strip_prefix("www.").unwrap_or(host);
+            path = path.strip_suffix('/').unwrap_or(path);
+        }
+        let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
+        Self(format!("{}://{host}:{}{path}{query}", url.scheme(), port_of(url)), mode)
+    }
+}
+
+pub(crate) struct Cache(BudgetedLru<CacheKey, Arc<Page>>);
+
+impl Cache {
+    pub(crate) fn new(options: &Options) -> Self {
+        Self(BudgetedLru::new(usize::MAX, options.cache_max_bytes.0, options.cache_ttl_seconds))
+    }
+
+    pub(crate) fn get(&self, key: &CacheKey) -> Option<Arc<Page>> {
+        self.0.get(key)
+    }
+
+    pub(crate) fn put(&self, key: CacheKey, page: &Arc<Page>) {
+        if page.cacheable {
+            let bytes = key.0.len() + page.weight();
+            self.0.insert(key, page.clone(), bytes);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn which_urls_share_an_entry() {
+        for (other, loose, exact) in [
+            ("HTTPS://A.Test:443/x#part", true, true),
+            ("https://www.a.test/x", true, false),
+            ("https://a.test/x/", true, false),
+            ("http://a.test/x", false, false),
+            ("https://a.test:8443/x", false, false),
+            ("https://a.test/X", false, false),
+            ("https://a.test/x?q", false, false),
+        ] {
+            let key = |url: &str, exact| CacheKey::new(&url.parse().unwrap(), Mode::Readable, exact);
+            assert_eq!(key("https://a.test/x", false) == key(other, false), loose, "{other}");
+            assert_eq!(key("https://a.test/x", true) == key(other, true), exact, "{other}");
+        }
+    }
+}

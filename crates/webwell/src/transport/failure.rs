@@ -1,0 +1,74 @@
+//! Turns the HTTP client's errors into ours, by type, and names the option that would help.
+
+use std::error::Error as StdError;
+use std::io;
+
+use rustls::{AlertDescription, CertificateError};
+
+use crate::{Error, ErrorCode};
+
+/// A request that got no response.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{error}")]
+pub(crate) struct SendError {
+    pub(crate) error: Error,
+    /// The connection failed in a way that may pass.
+    pub(crate) transient: bool,
+}
+
+impl SendError {
+    pub(super) fn transient(message: String) -> Self {
+        Self { error: Error::new(ErrorCode::HttpError, message), transient: true }
+    }
+
+    pub(super) fn lasting(message: String) -> Self {
+        Error::new(ErrorCode::HttpError, message).into()
+    }
+}
+
+impl From<Error> for SendError {
+    fn from(error: Error) -> Self {
+        Self { error, transient: false }
+    }
+}
+
+pub(super) fn explain(host: &str, error: &(dyn StdError + 'static)) -> SendError {
+    for cause in causes(error) {
+        if let Some(ours) = cause.downcast_ref::<SendError>() {
+            return ours.clone();
+        }
+        if let Some(tls) = cause.downcast_ref::<rustls::Error>() {
+            return SendError::lasting(format!("TLS with {host} failed: {}", describe_tls(tls)));
+        }
+        if let Some(http) = cause.downcast_ref::<hyper::Error>().filter(|http| http.is_parse()) {
+            return SendError::lasting(format!("{host} did not send a valid HTTP response: {http}"));
+        }
+    }
+    SendError::transient(format!("the connection to {host} failed: {}", root_cause(error)))
+}
+
+pub(super) fn root_cause(error: &(dyn StdError + 'static)) -> String {
+    causes(error).last().unwrap_or(error).to_string()
+}
+
+fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
+    // An `io::Error` leaves the error that it wraps out of its own chain of sources.
+    std::iter::successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
+        Some(wrapper) => wrapper.get_ref().map(|inner| inner as &(dyn StdError + 'static)),
+        None => error.source(),
+    })
+}
+
+fn describe_tls(error: &rustls::Error) -> String {
+    use AlertDescription::{BadCertificate, CertificateRequired, HandshakeFailure, UnknownCA};
+    match error {
+        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
+            "no trusted root signed its certificate; for a private or company root, the operator can set `ca_file`"
+                .into()
+        }
+        rustls::Error::AlertReceived(BadCertificate | CertificateRequired | HandshakeFailure | UnknownCA) => {
+            format!("{error}; if the server wants a client certificate, the operator can set `client_identity`")
+        }
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,213 @@
+//! HTTP/1.1 and 2 over pooled connections. Only this module names the HTTP client.
+//!
+//! There are two trust levels, which share no pool: [`Pages`] carries URLs that a model chose, through the guard,
+//! and [`Backend`] carries requests to addresses that the operator chose. Neither follows a redirect or has a deadline.
+
+mod body;
+mod connector;
+mod failure;
+mod phase;
+mod proxy;
+mod seams;
+mod tls;
+
+use std::net::IpAddr;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::header::{ACCEPT_ENCODING, PROXY_AUTHORIZATION, USER_AGENT};
+use http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
+use http_body_util::Full;
+use hyper_util::client::legacy::Client;
+use hyper_util::rt::{TokioExecutor, TokioTimer};
+use url::{Position, Url};
+
+use crate::guard::Policy;
+use crate::options::Options;
+use crate::{Error, ErrorCode};
+pub(crate) use body::{Body, Ending};
+use connector::{Connector, Peer};
+pub(crate) use failure::SendError;
+pub(crate) use phase::{Phase, PhaseTracker};
+use proxy::Proxies;
+pub(crate) use proxy::ProxyUrl;
+pub(crate) use seams::System;
+pub use seams::{Dialer, Resolver};
+use tls::Tls;
+
+const MAX_HEADER_BYTES: usize = 256 << 10;
+const MAX_HEADERS: usize = 256;
+
+/// A caller's own client configuration. Webwell builds its clients from it and installs the guard on top.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct HttpConfig {
+    /// How long an unused connection is kept.
+    pub pool_idle_timeout: Duration,
+    /// Most unused connections kept for one host; 0 turns pooling off.
+    pub pool_max_idle_per_host: usize,
+    /// Replaces Webwell's TLS set-up, and so cannot be combined with `ca_file` or `client_identity`.
+    pub tls: Option<rustls::ClientConfig>,
+    /// A proxy URL, used unless the `proxy` option names another.
+    pub proxy: Option<String>,
+}
+
+impl Default for HttpConfig {
+    fn default() -> Self {
+        Self { pool_idle_timeout: Duration::from_secs(30), pool_max_idle_per_host: 64, tls: None, proxy: None }
+    }
+}
+
+/// What both trust levels have in common.
+pub(crate) struct Network {
+    resolver: Arc<dyn Resolver>,
+    dialer: Arc<dyn Dialer>,
+    proxies: Proxies,
+    tls: Tls,
+    user_agent: HeaderValue,
+    timeout: Duration,
+    pool_idle_timeout: Duration,
+    pool_max_idle_per_host: usize,
+}
+
+impl Network {
+    pub(crate) fn new(
+        options: &Options,
+        http: HttpConfig,
+        resolver: Arc<dyn Resolver>,
+        dialer: Arc<dyn Dialer>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            resolver,
+            dialer,
+            proxies: Proxies::new(options)?,
+            tls: Tls::new(options, http.tls)?,
+            user_agent: options.user_agent.0.clone(),
+            timeout: options.timeout,
+            pool_idle_timeout: http.pool_idle_timeout,
+            pool_max_idle_per_host: http.pool_max_idle_per_host,
+        })
+    }
+}
+
+/// A response whose body has not been read.
+pub(crate) struct Response {
+    pub(crate) status: StatusCode,
+    pub(crate) headers: HeaderMap,
+    /// The checked address that answered; `None` if a proxy resolved the name.
+    pub(crate) address: Option<IpAddr>,
+    /// The server asked for a client certificate and there was none to give.
+    pub(crate) wants_identity: bool,
+    pub(crate) body: Body,
+}
+
+/// The client for URLs that a model chose.
+pub(crate) struct Pages(Pool);
+
+impl Pages {
+    pub(crate) fn new(network: Arc<Network>, policy: Arc<Policy>) -> Self {
+        Self(Pool::new(network, Some(policy)))
+    }
+
+    /// Sends one GET. The caller has passed `url` to [`Policy::decide`]; the connector checks its addresses.
+    pub(crate) async fn get(&self, url: &Url, headers: HeaderMap) -> Result<Response, SendError> {
+        let mut request = Request::new(Bytes::new());
+        *request.uri_mut() = uri_of(url)?;
+        *request.headers_mut() = headers;
+        self.0.send(request).await
+    }
+
+    /// Looks the host up and checks its addresses, without connecting.
+    pub(crate) async fn resolve(&self, url: &Url) -> Result<Vec<IpAddr>, Error> {
+        self.0.connector.addresses(url).await
+    }
+}
+
+/// The client for search providers, whose addresses the operator chose and which may be private.
+#[derive(Clone)]
+pub(crate) struct Backend(Arc<Pool>);
+
+impl Backend {
+    pub(crate) fn new(network: Arc<Network>) -> Self {
+        Self(Arc::new(Pool::new(network, None)))
+    }
+
+    /// Sends a request and reads the whole decoded reply, of at most `max_bytes`.
+    pub(crate) async fn send(&self, request: Request<Bytes>, max_bytes: usize) -> Result<http::Response<Bytes>, Error> {
+        let mut response = self.0.send(request).await.map_err(|failure| failure.error)?;
+        match response.body.read_up_to(max_bytes).await {
+            Ending::Complete => {}
+            Ending::Capped => {
+                return Err(Error::new(ErrorCode::ResponseTooLarge, format!("the reply is over {max_bytes} bytes")));
+            }
+            Ending::Broken(cause) => {
+                return Err(Error::new(ErrorCode::HttpError, format!("the reply broke off: {cause}")));
+            }
+        }
+        let mut reply = http::Response::new(response.body.into_bytes().into());
+        *reply.status_mut() = response.status;
+        *reply.headers_mut() = response.headers;
+        Ok(reply)
+    }
+}
+
+struct Pool {
+    connector: Connector,
+    client: OnceLock<Client<Connector, Full<Bytes>>>,
+}
+
+impl Pool {
+    fn new(network: Arc<Network>, policy: Option<Arc<Policy>>) -> Self {
+        Self { connector: Connector { network, policy }, client: OnceLock::new() }
+    }
+
+    fn client(&self) -> &Client<Connector, Full<Bytes>> {
+        self.client.get_or_init(|| {
+            Client::builder(TokioExecutor::new())
+                .pool_timer(TokioTimer::new())
+                .pool_idle_timeout(self.connector.network.pool_idle_timeout)
+                .pool_max_idle_per_host(self.connector.network.pool_max_idle_per_host)
+                .http1_max_buf_size(MAX_HEADER_BYTES)
+                .http1_max_headers(MAX_HEADERS)
+                .http2_max_header_list_size(MAX_HEADER_BYTES as u32)
+                // Browsers forgive these, so real sites send them.
+                .http1_allow_spaces_after_header_name_in_responses(true)
+                .http1_allow_obsolete_multiline_headers_in_responses(true)
+                .http1_ignore_invalid_headers_in_responses(true)
+                .http1_title_case_headers(true)
+                .build(self.connector.clone())
+        })
+    }
+
+    async fn send(&self, mut request: Request<Bytes>) -> Result<Response, SendError> {
+        let credentials = self.connector.relay_credentials(request.uri());
+        let headers = request.headers_mut();
+        headers.entry(USER_AGENT).or_insert_with(|| self.connector.network.user_agent.clone());
+        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static(body::ENCODINGS));
+        headers.extend(credentials.map(|credentials| (PROXY_AUTHORIZATION, credentials)));
+
+        let host = request.uri().host().unwrap_or_default().to_owned();
+        Phase::Response.enter();
+        let response =
+            self.client().request(request.map(Full::new)).await.map_err(|cause| failure::explain(&host, &cause))?;
+        let (head, body) = response.into_parts();
+        let peer = head.extensions.get::<Peer>().copied().unwrap_or_default();
+        Ok(Response {
+            status: head.status,
+            body: Body::new(body, &head.headers),
+            headers: head.headers,
+            address: peer.address,
+            wants_identity: peer.wants_identity,
+        })
+    }
+}
+
+/// The URL without its fragment. WHATWG leaves a few characters bare that HTTP's grammar does not allow.
+fn uri_of(url: &Url) -> Result<Uri, Error> {
+    const BARE: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'`').add(b'"').add(b'<').add(b'>');
+    let target = percent_encoding::utf8_percent_encode(&url[Position::BeforePath..Position::AfterQuery], BARE);
+    format!("{}{target}", &url[..Position::BeforePath])
+        .parse()
+        .map_err(|cause| Error::new(ErrorCode::InvalidUrl, format!("the URL cannot be requested: {cause}")))
+}

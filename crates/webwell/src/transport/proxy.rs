@@ -1,0 +1,178 @@
+//! Which proxy a request takes, and the HTTP and SOCKS5 handshakes that open a tunnel through it.
+
+use std::str::FromStr;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
+use http::header::{HOST, PROXY_AUTHORIZATION};
+use http::{HeaderValue, Request, StatusCode, Uri};
+use http_body_util::Empty;
+use hyper_util::client::proxy::matcher::Matcher;
+use hyper_util::rt::TokioIo;
+use percent_encoding::percent_decode_str;
+use tokio::net::TcpStream;
+use tokio_socks::tcp::Socks5Stream;
+use url::Url;
+
+use super::connector::Stream;
+use super::failure::{SendError, root_cause};
+use crate::Error;
+use crate::options::{Options, invalid};
+
+const SOCKS_PORT: u16 = 1080;
+const CHECK_CREDENTIALS: &str = "the operator can put user:password@ in `proxy`, or correct them there";
+
+/// A proxy's address and credentials. It has no `Debug` or `Display`, so that they cannot be printed.
+#[derive(Clone)]
+pub(crate) struct ProxyUrl {
+    /// Host and port, as an `http` URL whatever the protocol, so that it resolves like any other.
+    pub(super) address: Url,
+    socks: bool,
+    credentials: Option<(String, String)>,
+}
+
+impl FromStr for ProxyUrl {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const EXPECTED: &str = "expected http://host:port or socks5://host:port, with any credentials percent-encoded";
+        let (scheme, rest) = text.split_once("://").unwrap_or(("http", text));
+        let socks = match scheme.to_ascii_lowercase().as_str() {
+            "http" => false,
+            "socks5" | "socks5h" => true,
+            _ => return Err(EXPECTED.into()),
+        };
+        let url = Url::parse(&format!("proxy://{rest}")).ok().filter(|url| url.path().len() <= 1).ok_or(EXPECTED)?;
+        let port = url.port().unwrap_or(if socks { SOCKS_PORT } else { 80 });
+        let address =
+            Url::parse(&format!("http://{}:{port}", url.host_str().ok_or(EXPECTED)?)).map_err(|_| EXPECTED)?;
+        let decode = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let credentials =
+            (!url.username().is_empty()).then(|| (decode(url.username()), decode(url.password().unwrap_or_default())));
+        Ok(Self { address, socks, credentials })
+    }
+}
+
+impl ProxyUrl {
+    /// Whether it can take a plain HTTP request as it is, with no tunnel.
+    pub(super) fn relays(&self) -> bool {
+        !self.socks
+    }
+
+    pub(super) fn authorization(&self) -> Option<HeaderValue> {
+        let (user, password) = self.credentials.as_ref()?;
+        let mut value: HeaderValue =
+            format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}"))).parse().ok()?;
+        value.set_sensitive(true);
+        Some(value)
+    }
+
+    /// Asks the proxy at the far end of `stream` for a tunnel to `target`, which is `host:port`.
+    pub(super) async fn tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
+        if self.socks { self.socks_tunnel(stream, target).await } else { self.http_tunnel(stream, target).await }
+    }
+
+    async fn socks_tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
+        use tokio_socks::Error::{AuthorizationRequired, NoAcceptableAuthMethods, PasswordAuthFailure};
+        let tunnel = match &self.credentials {
+            Some((user, password)) => {
+                Socks5Stream::connect_with_password_and_socket(stream, target, user, password).await
+            }
+            None => Socks5Stream::connect_with_socket(stream, target).await,
+        };
+        match tunnel {
+            Ok(tunnel) => Ok(Box::new(tunnel.into_inner())),
+            Err(AuthorizationRequired | NoAcceptableAuthMethods | PasswordAuthFailure(_)) => {
+                Err(SendError::lasting(format!("the proxy refused to let us in; {CHECK_CREDENTIALS}")))
+            }
+            Err(cause) => Err(SendError::transient(format!("the proxy could not reach {target}: {cause}"))),
+        }
+    }
+
+    async fn http_tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
+        let broken = |cause: hyper::Error| SendError::transient(format!("the proxy failed: {}", root_cause(&cause)));
+        let mut request = Request::connect(target)
+            .header(HOST, target)
+            .body(Empty::<Bytes>::new())
+            .map_err(|cause| SendError::lasting(format!("{target} cannot be named to a proxy: {cause}")))?;
+        request.headers_mut().extend(self.authorization().map(|value| (PROXY_AUTHORIZATION, value)));
+
+        let (mut sender, connection) = hyper::client::conn::http1::Builder::new()
+            .title_case_headers(true)
+            .handshake(TokioIo::new(stream))
+            .await
+            .map_err(broken)?;
+        tokio::spawn(connection.with_upgrades());
+        let response = sender.send_request(request).await.map_err(broken)?;
+        match response.status() {
+            status if status.is_success() => {
+                Ok(Box::new(TokioIo::new(hyper::upgrade::on(response).await.map_err(broken)?)))
+            }
+            status if status.is_server_error() => {
+                Err(SendError::transient(format!("the proxy could not reach {target} ({status})")))
+            }
+            status @ (StatusCode::PROXY_AUTHENTICATION_REQUIRED | StatusCode::UNAUTHORIZED) => {
+                Err(SendError::lasting(format!("the proxy refused to let us in ({status}); {CHECK_CREDENTIALS}")))
+            }
+            status => Err(SendError::lasting(format!(
+                "the proxy refused a tunnel to {target} ({status}); if it only takes host names, \
+                 or tunnels only to port 443, the operator can set `proxy_resolves`"
+            ))),
+        }
+    }
+}
+
+pub(super) struct Proxies {
+    http: Option<ProxyUrl>,
+    https: Option<ProxyUrl>,
+    /// Intercepts every host that `NO_PROXY` does not list.
+    scope: Matcher,
+    pub(super) resolves: bool,
+}
+
+impl Proxies {
+    pub(super) fn new(options: &Options) -> Result<Self, Error> {
+        let trusted = |name: &str| variable(name).filter(|_| options.trust_env_proxy);
+        let for_scheme = |name: &str| {
+            if options.proxy.is_some() {
+                return Ok(options.proxy.clone());
+            }
+            let found = [name, "all_proxy"].into_iter().find_map(|name| Some((name, trusted(name)?)));
+            let parse = |(name, text): (&str, String)| {
+                text.parse().map_err(|cause| invalid("trust_env_proxy", format!("{}: {cause}", name.to_uppercase())))
+            };
+            found.map(parse).transpose()
+        };
+        Ok(Self {
+            http: for_scheme("http_proxy")?,
+            https: for_scheme("https_proxy")?,
+            scope: Matcher::builder().all("http://proxy.invalid").no(trusted("no_proxy").unwrap_or_default()).build(),
+            resolves: options.proxy_resolves,
+        })
+    }
+
+    pub(super) fn route(&self, uri: &Uri) -> Option<&ProxyUrl> {
+        let proxy = if uri.scheme_str() == Some("https") { &self.https } else { &self.http };
+        proxy.as_ref().filter(|_| self.scope.intercept(uri).is_some())
+    }
+
+    /// What to add to the message when the network cannot be reached.
+    pub(super) fn hint(&self) -> &'static str {
+        match (self.http.is_some() || self.https.is_some(), self.resolves) {
+            (true, false) => "; if only the proxy can look names up, the operator can set `proxy_resolves`",
+            (true, true) => "",
+            (false, _)
+                if ["https_proxy", "http_proxy", "all_proxy"].into_iter().any(|name| variable(name).is_some()) =>
+            {
+                "; the environment names a proxy, which is ignored unless the operator sets `trust_env_proxy`"
+            }
+            (false, _) => "; if this network needs a proxy, the operator can set `proxy`",
+        }
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    let read =
+        |name: String| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
+    read(name.to_owned()).or_else(|| read(name.to_uppercase()))
+}

@@ -1,0 +1,12 @@
+//! The library through its public API. Names resolve from a table and connections go only to the tests' own listeners.
+
+mod cache;
+mod content;
+mod filters;
+mod guard;
+mod proxy;
+mod robots;
+mod support;
+mod tls;
+mod tools;
+mod transfer;
