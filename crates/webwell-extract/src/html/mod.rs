@@ -14,7 +14,7 @@ pub(crate) fn convert(text: &str, input: &Input) -> Result<Document, Error> {
     let (dom, mut document) = read(text, input)?;
     let keep =
         if input.mode == Mode::Full { vec![true; dom.len()] } else { select::choose(&dom, input, &mut document)? };
-    document.content = write::markdown(&dom, &keep);
+    (document.content, document.anchors) = write::markdown(&dom, &keep, input.url, &input.stop)?;
     if document.content.trim().is_empty() {
         return Err(Error::NoText("the page has no text".into()));
     }
@@ -25,6 +25,6 @@ pub(crate) fn convert(text: &str, input: &Input) -> Result<Document, Error> {
 fn read<'a>(text: &'a str, input: &Input) -> Result<(Dom<'a>, Document), Error> {
     let mut dom = tree::parse(text, text.starts_with("<?xml"), &input.stop)?;
     let title = (0..dom.len()).find(|&id| dom.tag(id) == Tag::Title).map(|id| dom.line(id, 500));
-    shape::shape(&mut dom);
+    shape::shape(&mut dom, &input.stop)?;
     Ok((dom, Document { title: title.unwrap_or_default(), ..Document::default() }))
 }

@@ -79,7 +79,7 @@ impl<'a> Sample<'a> {
     pub fn markdown(&self, Weights(model): &Weights) -> Result<String, Error> {
         let mut document = self.document.clone();
         let keep = choose_with(model, &self.dom, &self.input, &mut document)?;
-        Ok(crate::html::write::markdown(&self.dom, &keep))
+        Ok(crate::html::write::markdown(&self.dom, &keep, self.input.url, &self.input.stop)?.0)
     }
 }
 

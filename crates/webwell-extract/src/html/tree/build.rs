@@ -6,7 +6,7 @@
 use super::{Attr, BODY, Dom, Node, Span, Tag};
 
 /// Elements below this depth become siblings, as in Chromium.
-const MAX_DEPTH: usize = 512;
+pub(super) const MAX_DEPTH: usize = 512;
 
 /// Below this depth plain formatting tags are ignored, so that unclosed ones cannot use up the rest.
 const MAX_FORMATTING_DEPTH: usize = 256;

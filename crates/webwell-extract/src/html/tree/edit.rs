@@ -1,6 +1,7 @@
 //! Changes to a tree, gathered while it is read and applied in one pass.
 
-use super::{Attr, Dom, Node, NodeId, Span, Tag};
+use super::build::MAX_DEPTH;
+use super::{Attr, BODY, Dom, Node, NodeId, Span, Tag};
 
 /// An element to add, holding one text and at most one attribute.
 struct Insert {
@@ -15,6 +16,8 @@ pub(crate) struct Edits {
     /// Each node's new tag; `None` removes it with its subtree.
     tags: Vec<Option<Tag>>,
     inserts: Vec<Insert>,
+    /// Placeholders, each with the element whose children take its place.
+    fills: Vec<(NodeId, NodeId)>,
     attrs: Vec<(NodeId, Attr, Span)>,
     /// New text, which will follow what the tree already owns.
     text: String,
@@ -26,6 +29,7 @@ impl Edits {
         Self {
             tags: dom.nodes.iter().map(|node| Some(node.tag)).collect(),
             inserts: Vec::new(),
+            fills: Vec::new(),
             attrs: Vec::new(),
             text: String::new(),
             text_start: dom.source.len() + dom.owned.len(),
@@ -33,7 +37,9 @@ impl Edits {
     }
 
     pub(crate) fn remove(&mut self, id: NodeId) {
-        self.tags[id] = None;
+        if id > BODY {
+            self.tags[id] = None;
+        }
     }
 
     pub(crate) fn is_removed(&self, id: NodeId) -> bool {
@@ -63,6 +69,23 @@ impl Edits {
         self.remove(id);
     }
 
+    /// Replaces the children of an element that has some.
+    pub(crate) fn set_text(&mut self, dom: &Dom, id: NodeId, tag: Tag, text: &str) {
+        for child in dom.children(id) {
+            self.remove(child);
+        }
+        if !dom.descendants(id).is_empty() {
+            self.insert(id + 1, tag, None, text);
+        }
+    }
+
+    /// Moves the children of `source`, which no other call may name, to where `placeholder` is.
+    pub(crate) fn fill(&mut self, placeholder: NodeId, source: NodeId) {
+        self.remove(placeholder);
+        self.remove(source);
+        self.fills.push((placeholder, source));
+    }
+
     fn own(&mut self, text: &str) -> Span {
         let span = Span::new(self.text_start + self.text.len(), text.len());
         self.text.push_str(text);
@@ -79,39 +102,49 @@ impl Edits {
             dom.nodes[id].data = Span::new(start, dom.attrs.len() - start);
         }
         self.inserts.sort_by_key(|insert| insert.before);
+        self.fills.sort_unstable();
+        let mut has_insert = vec![false; dom.len()];
+        for insert in &self.inserts {
+            has_insert[insert.before] = true;
+        }
         let mut nodes: Vec<Node> = Vec::with_capacity(dom.len() + 2 * self.inserts.len());
-        let mut inserts = self.inserts.into_iter().peekable();
-        // The new id and old end of each open element.
-        let mut open: Vec<(u32, u32)> = Vec::new();
-        let mut id = 0;
-        loop {
-            while let Some((closed, _)) = open.pop_if(|top| top.1 as usize <= id) {
-                nodes[closed as usize].end = nodes.len() as u32;
+        // For each new element that is open: its id, and the old ids that are still to be copied into it.
+        let mut open = vec![(0, 0..dom.len())];
+        while let Some((parent, rest)) = open.last_mut() {
+            let (parent, id) = (*parent, rest.start);
+            if id >= rest.end {
+                nodes[parent as usize].end = nodes.len() as u32;
+                open.pop();
+                continue;
             }
-            let Some(&node) = dom.nodes.get(id) else { break };
-            let parent = open.last().map_or(0, |top| top.0);
-            while let Some(insert) = inserts.next_if(|insert| insert.before <= id) {
-                if insert.before == id {
+            let node = dom.nodes[id];
+            rest.start = node.end as usize;
+            if has_insert[id] {
+                let first = self.inserts.partition_point(|insert| insert.before < id);
+                for insert in self.inserts[first..].iter().take_while(|insert| insert.before == id) {
                     insert.append(parent, &mut nodes, &mut dom.attrs);
                 }
             }
-            let Some(tag) = self.tags[id] else {
-                id = node.end as usize;
+            // Only a chain of fills can be deeper than the parser allows.
+            if open.len() > 2 * MAX_DEPTH {
                 continue;
-            };
-            let new = nodes.len() as u32;
-            if node.end as usize > id + 1 {
-                open.push((new, node.end));
             }
-            nodes.push(Node { tag, parent, end: new + 1, data: node.data });
-            id += 1;
+            if let Some(tag) = self.tags[id] {
+                let new = nodes.len() as u32;
+                nodes.push(Node { tag, parent, end: new + 1, data: node.data });
+                if node.end as usize > id + 1 {
+                    open.push((new, dom.descendants(id)));
+                }
+            } else if let Ok(at) = self.fills.binary_search_by_key(&id, |fill| fill.0) {
+                open.push((parent, dom.descendants(self.fills[at].1)));
+            }
         }
         dom.nodes = nodes;
     }
 }
 
 impl Insert {
-    fn append(self, mut parent: u32, nodes: &mut Vec<Node>, attrs: &mut Vec<(Attr, Span)>) {
+    fn append(&self, mut parent: u32, nodes: &mut Vec<Node>, attrs: &mut Vec<(Attr, Span)>) {
         if self.tag != Tag::Text {
             let id = nodes.len() as u32;
             let data = Span::new(attrs.len(), usize::from(self.attr.is_some()));

@@ -62,6 +62,10 @@ impl Dom<'_> {
         self.nodes.len()
     }
 
+    pub(crate) fn source_len(&self) -> usize {
+        self.source.len()
+    }
+
     pub(crate) fn tag(&self, id: NodeId) -> Tag {
         self.nodes[id].tag
     }
@@ -84,6 +88,34 @@ impl Dom<'_> {
         let end = self.end(id);
         let inside = move |child: NodeId| (child < end).then_some(child);
         std::iter::successors(inside(id + 1), move |&child| inside(self.end(child)))
+    }
+
+    /// The siblings after a node.
+    pub(crate) fn following(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.end(self.parent(id));
+        let next = move |node: NodeId| Some(self.end(node)).filter(|&next| next < end);
+        std::iter::successors(next(id), move |&node| next(node))
+    }
+
+    /// The nearest earlier sibling that is not blank text.
+    pub(crate) fn previous(&self, id: NodeId) -> Option<NodeId> {
+        let parent = self.parent(id);
+        let last = (parent + 1..id).rev().take(4).find(|&node| self.parent(node) != parent || !self.is_blank(node))?;
+        std::iter::once(last).chain(self.ancestors(last)).find(|&node| self.parent(node) == parent)
+    }
+
+    /// Whether the node is text with only white space in it.
+    pub(crate) fn is_blank(&self, id: NodeId) -> bool {
+        self.tag(id) == Tag::Text && self.text(id).trim_start().is_empty()
+    }
+
+    /// The text of a subtree on one line, if it is as small as a label or a button.
+    pub(crate) fn label(&self, id: NodeId) -> Option<String> {
+        const MAX_NODES: usize = 24;
+        const MAX_BYTES: usize = 120;
+        let small = self.end(id) - id <= MAX_NODES
+            && self.descendants(id).map(|node| self.text(node).len()).sum::<usize>() <= 16 * MAX_BYTES;
+        small.then(|| self.line(id, MAX_BYTES)).filter(|line| line.len() <= MAX_BYTES)
     }
 
     /// From the parent up to the root.

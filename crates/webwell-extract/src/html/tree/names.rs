@@ -9,7 +9,7 @@ macro_rules! names {
 
         impl $kind {
             /// Looks up a lower-case name.
-            pub(super) fn parse(name: &[u8]) -> Option<Self> {
+            pub(crate) fn parse(name: &[u8]) -> Option<Self> {
                 match name {
                     $($($name)|+ => Some(Self::$variant),)*
                     _ => None,
@@ -21,7 +21,8 @@ macro_rules! names {
 
 names! {
     /// The kind of a node. `Other` is any element not listed, custom elements included.
-    Tag [Text, Other] {
+    /// `NoteRef` is not parsed: shaping puts it, with the label as its text, where a footnote is cited.
+    Tag [Text, Other, NoteRef] {
         A = b"a", Abbr = b"abbr" | b"acronym", Address = b"address", Article = b"article", Aside = b"aside",
         B = b"b", Base = b"base", Blockquote = b"blockquote", Body = b"body", Br = b"br", Button = b"button",
         Caption = b"caption", Center = b"center", Cite = b"cite", Code = b"code" | b"tt" | b"samp",
@@ -53,7 +54,8 @@ names! {
 
 names! {
     /// An attribute that the tree keeps. All others are skipped, which bounds the attributes of an element.
-    Attr [] {
+    /// Shaping sets `Note` to the label of a footnote, and `KeepLines` where line breaks in text are shown.
+    Attr [Note, KeepLines] {
         Class = b"class", Id = b"id", Href = b"href", Src = b"src", Style = b"style", Role = b"role",
         Alt = b"alt" | b"alttext", Title = b"title", Type = b"type", Name = b"name", Content = b"content",
         Property = b"property", Itemprop = b"itemprop", Itemtype = b"itemtype", Rel = b"rel", Lang = b"lang",

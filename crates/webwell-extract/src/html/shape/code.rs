@@ -1,0 +1,301 @@
+//! Turns highlighted code back into its exact text, without gutters or copy buttons, and finds its language.
+
+use super::Shaper;
+use super::widget::{self, Widget, is_named};
+use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
+use crate::{Error, Stop};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Block,
+    /// A declaration in an API reference, which becomes one code span.
+    Signature,
+}
+
+impl Shaper<'_> {
+    pub(super) fn in_code(&self, id: NodeId) -> bool {
+        self.code.last().is_some_and(|&(block, _)| id < self.dom.end(block))
+    }
+
+    pub(super) fn code_block(&mut self, id: NodeId) {
+        let dom = self.dom;
+        if self.in_code(id) {
+            return;
+        }
+        // Numbers alone, just before another block, are its gutter.
+        let before_block = (dom.end(id)..dom.len()).take(6).any(|node| dom.tag(node) == Tag::Pre);
+        if before_block && only_numbers(dom, id) && dom.line(id, 8).starts_with("1 2") {
+            return self.edits.remove(id);
+        }
+        self.code.push((id, Form::Block));
+    }
+
+    /// A `code` element is a block if it stands alone and has several lines.
+    pub(super) fn code_span(&mut self, id: NodeId) {
+        let dom = self.dom;
+        if self.in_code(id) {
+            return;
+        }
+        let breaks =
+            |node| matches!(dom.tag(node), Tag::Br | Tag::Div | Tag::Pre) || dom.text(node).trim_ascii().contains('\n');
+        let alone = dom.tag(dom.parent(id)).is_block()
+            && dom.previous(id).is_none_or(|node| dom.tag(node).is_block() || dom.tag(node) == Tag::Br)
+            && dom
+                .following(id)
+                .find(|&node| !dom.is_blank(node))
+                .is_none_or(|node| dom.tag(node).is_block() || dom.tag(node) == Tag::Br);
+        let has_prose = |node| dom.tag(node) == Tag::P || dom.tag(node).is_heading();
+        if alone && dom.descendants(id).take(200).any(breaks) && !dom.descendants(id).take(200).any(has_prose) {
+            self.code_block(id);
+        }
+    }
+
+    /// A table whose first column numbers the lines in its second.
+    pub(super) fn code_table(&mut self, table: NodeId) {
+        let dom = self.dom;
+        let Some(numbers) = dom.descendants(table).take(8).find(|&node| dom.tag(node).is_cell()) else { return };
+        let mut cells = dom.following(numbers).filter(|&node| dom.tag(node).is_cell());
+        let (Some(code), None) = (cells.next(), cells.next()) else { return };
+        let named = dom.classes(numbers).any(|class| widget::of_class(class) == Some(Widget::Gutter));
+        let one_row = dom.following(dom.parent(numbers)).all(|node| dom.tag(node) != Tag::Tr);
+        let holds = |cell, tag| dom.descendants(cell).take(8).any(|node| dom.tag(node) == tag);
+        if !(named || (one_row && holds(code, Tag::Pre))) || !only_numbers(dom, numbers) {
+            return;
+        }
+        if !self.in_code(table) {
+            self.code.push((table, Form::Block));
+        }
+        self.edits.remove(numbers);
+    }
+
+    pub(super) fn listing(&mut self, id: NodeId) {
+        let dom = self.dom;
+        // Doxygen's name for a listing is a common word, so its lines must be there too.
+        let has_lines = || dom.descendants(id).take(4).any(|node| dom.has_class(node, "line"));
+        if dom.tag(id).is_block() && (!dom.has_class(id, "fragment") || has_lines()) {
+            self.code_block(id);
+        }
+    }
+
+    pub(super) fn signature(&mut self, id: NodeId) {
+        let tag = self.dom.tag(id);
+        if !self.in_code(id) && (tag == Tag::Dt || tag.is_heading() || self.dom.has_class(id, "tsd-signature")) {
+            self.code.push((id, Form::Signature));
+        }
+    }
+
+    pub(super) fn gutter(&mut self, id: NodeId) {
+        let dom = self.dom;
+        let beside_code = || {
+            let near = |node: NodeId| matches!(dom.tag(node), Tag::Pre | Tag::Code);
+            dom.previous(id).is_some_and(near)
+                || (id..dom.end(id)).take(4).chain((dom.end(id)..dom.len()).take(6)).any(near)
+        };
+        // Highlighters use no such class for a number in the code itself.
+        if (self.in_code(id) || beside_code()) && only_numbers(dom, id) {
+            self.edits.remove(id);
+        }
+    }
+
+    pub(super) fn flatten_code(&mut self, stop: &Stop) -> Result<(), Error> {
+        let dom = self.dom;
+        for (id, form) in std::mem::take(&mut self.code) {
+            stop.check()?;
+            let text = self.code_text(id);
+            if form == Form::Signature {
+                let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                self.edits.set_text(dom, id, Tag::Code, &line);
+                continue;
+            }
+            let language = language(dom, id);
+            self.remove_toolbars(id, language.as_deref());
+            self.edits.retag(id, Tag::Pre);
+            self.edits.set_text(dom, id, Tag::Text, &text);
+            self.edits.set_attr(id, Attr::Language, &language.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn code_text(&self, block: NodeId) -> String {
+        let dom = self.dom;
+        let mut lines = Lines::default();
+        // The end of each open line element, and the length of the text at its start.
+        let mut open: Vec<(NodeId, usize)> = Vec::new();
+        let one_code_a_line = dom.children(block).filter(|&child| dom.tag(child) == Tag::Code).nth(1).is_some()
+            && dom.children(block).all(|child| dom.tag(child) != Tag::Text);
+        let mut id = block + 1;
+        while id < dom.end(block) {
+            let tag = dom.tag(id);
+            let between_rows =
+                matches!(dom.tag(dom.parent(id)), Tag::Table | Tag::Tbody | Tag::Tr | Tag::Ol) && dom.is_blank(id);
+            if self.edits.is_removed(id) || between_rows || matches!(tag, Tag::Button | Tag::Caption) {
+                id = dom.end(id);
+            } else {
+                let is_line = is_line(dom, id) || (one_code_a_line && dom.parent(id) == block);
+                if is_line || tag.is_block() {
+                    lines.start_line();
+                    open.push((dom.end(id), if is_line { lines.text.len() } else { usize::MAX }));
+                }
+                lines.push(if tag == Tag::Br { "\n" } else { dom.text(id) });
+                id += 1;
+            }
+            while let Some((_, start)) = open.pop_if(|line| line.0 <= id) {
+                lines.end_line(start);
+            }
+        }
+        lines.finish()
+    }
+
+    /// Removes what stands beside a block only to name its language or offer a copy.
+    fn remove_toolbars(&mut self, block: NodeId, language: Option<&str>) {
+        let dom = self.dom;
+        let is_toolbar_word = |word: &str| {
+            COPY_WORDS.contains(&word) || matches!(word, "" | "code" | "to" | "clipboard") || Some(word) == language
+        };
+        for node in std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(|&node| node > BODY) {
+            let before = dom.previous(node);
+            let neighbours = [
+                before,
+                before.and_then(|node| dom.previous(node)),
+                dom.following(node).find(|&next| !dom.is_blank(next)),
+            ];
+            for toolbar in neighbours.into_iter().flatten() {
+                let is_plain = matches!(dom.tag(toolbar), Tag::Div | Tag::Span | Tag::Button | Tag::A | Tag::Other)
+                    && !dom
+                        .descendants(toolbar)
+                        .take(24)
+                        .any(|node| dom.tag(node) == Tag::Pre || dom.tag(node).is_heading());
+                let texts = || dom.descendants(toolbar).map(|node| dom.text(node).to_lowercase());
+                if is_plain
+                    && dom.label(toolbar).is_some_and(|label| !label.is_empty())
+                    && texts().all(|text| text.split([' ', '\n', '\t', '!']).all(is_toolbar_word))
+                {
+                    self.edits.remove(toolbar);
+                }
+            }
+        }
+    }
+}
+
+const COPY_WORDS: [&str; 9] = ["copy", "copied", "复制", "复制代码", "複製", "コピー", "kopieren", "copier", "copiar"];
+
+pub(super) fn is_copy_button(dom: &Dom, id: NodeId) -> bool {
+    let says_copy =
+        |text: &str| COPY_WORDS.contains(&text.split(' ').next().unwrap_or_default().to_lowercase().as_str());
+    dom.attr(id, Attr::AriaExpanded).is_none()
+        && dom.label(id).is_some_and(|label| {
+            !label.is_empty() && label.len() < 30 && (says_copy(&label) || is_named(dom, id, &["copy", "clipboard"]))
+        })
+}
+
+/// Code text under construction, where an element may or may not bring its own line break.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    /// A line has ended, and no break has come for it yet.
+    owed: bool,
+}
+
+impl Lines {
+    fn push(&mut self, text: &str) {
+        if !text.is_empty() {
+            if std::mem::take(&mut self.owed) && !text.starts_with(['\n', '\r']) {
+                self.text.push('\n');
+            }
+            self.text.push_str(text);
+        }
+    }
+
+    fn start_line(&mut self) {
+        if std::mem::take(&mut self.owed) || !(self.text.is_empty() || self.text.ends_with('\n')) {
+            self.text.push('\n');
+        }
+    }
+
+    /// A line element with no text is a blank line.
+    fn end_line(&mut self, start: usize) {
+        self.owed |= self.text.len() == start || !(self.text.is_empty() || self.text.ends_with('\n'));
+    }
+
+    fn finish(mut self) -> String {
+        if self.text.contains(['\r', '\u{A0}']) {
+            self.text = self.text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{A0}', " ");
+        }
+        self.text
+    }
+}
+
+/// Whether an element is one line of code, even if it is empty.
+fn is_line(dom: &Dom, id: NodeId) -> bool {
+    match dom.tag(id) {
+        Tag::Tr | Tag::Li => true,
+        Tag::Span | Tag::Div => dom.classes(id).any(|class| {
+            matches!(
+                class,
+                "line" | "token-line" | "code-line" | "ec-line" | "cm-line" | "sh__line" | "giallo-l" | "crayon-line"
+            )
+        }),
+        _ => false,
+    }
+}
+
+/// Whether a subtree has no text but line numbers. A long one is judged by its start.
+fn only_numbers(dom: &Dom, id: NodeId) -> bool {
+    let mut bytes = dom.descendants(id).take(100).flat_map(|node| dom.text(node).bytes()).take(400);
+    let mut digits = false;
+    let clean = bytes.all(|byte| {
+        digits |= byte.is_ascii_digit();
+        byte.is_ascii_digit() || byte.is_ascii_whitespace() || matches!(byte, b':' | b'|' | b'.' | 0xC2 | 0xA0)
+    });
+    clean && (digits || dom.tag(id).is_block())
+}
+
+/// From the block, the elements that open it, or its nearest wrappers.
+fn language(dom: &Dom, block: NodeId) -> Option<String> {
+    let inner = dom.descendants(block).take(2000).filter(|&node| matches!(dom.tag(node), Tag::Code | Tag::Pre)).take(4);
+    let wrappers = dom
+        .ancestors(block)
+        .take(4)
+        .take_while(|&node| dom.tag(node) != Tag::Body && dom.children(node).nth(12).is_none());
+    let name = inner.chain([block]).chain(wrappers).find_map(|node| stated_language(dom, node))?.to_ascii_lowercase();
+    let is_name = name.len() <= 20 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte));
+    (is_name && !matches!(&*name, "" | "default" | "none" | "plain" | "plaintext" | "undefined" | "auto" | "fallback"))
+        .then_some(name)
+}
+
+fn stated_language<'d>(dom: &'d Dom, id: NodeId) -> Option<&'d str> {
+    const PREFIXES: [&str; 8] = [
+        "language-",
+        "lang-",
+        "lang:",
+        "highlight-source-",
+        "highlight-text-",
+        "mw-highlight-lang-",
+        "src-",
+        "code-snippet__",
+    ];
+    #[rustfmt::skip]
+    const BARE: [&str; 30] = [
+        "bash", "c", "cpp", "csharp", "css", "diff", "go", "haskell", "html", "java", "javascript", "js", "json",
+        "kotlin", "lua", "perl", "php", "powershell", "python", "r", "ruby", "rust", "scala", "sh", "shell", "sql",
+        "swift", "typescript", "xml", "yaml",
+    ];
+    let classes = || dom.classes(id).take(16);
+    let is_code = matches!(dom.tag(id), Tag::Pre | Tag::Code);
+    let highlights =
+        is_code || classes().any(|class| matches!(class, "highlight" | "syntaxhighlighter" | "sourceCode"));
+    let sphinx =
+        |class: &'d str| class.strip_prefix("highlight-").filter(|_| classes().any(|class| class == "notranslate"));
+    dom.attr(id, Attr::Language)
+        .filter(|name| !name.is_empty())
+        .or_else(|| {
+            classes()
+                .find_map(|class| {
+                    PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)).or_else(|| sphinx(class))
+                })
+                .filter(|name| is_code || !matches!(*name, "en" | "fix"))
+        })
+        .or_else(|| dom.attr(id, Attr::Class)?.split_once("brush:")?.1.trim_start().split([';', ' ']).next())
+        .or_else(|| classes().find(|class| highlights && BARE.contains(class)))
+        .or_else(|| dom.attr(id, Attr::Lang).filter(|name| dom.tag(id) == Tag::Pre && BARE.contains(name)))
+}

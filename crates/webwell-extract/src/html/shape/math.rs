@@ -1,0 +1,135 @@
+//! Replaces each formula, however it is drawn, with its TeX.
+
+use super::{Shaper, mathml};
+use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
+
+/// How far a delimiter in running text may be from its partner.
+const MAX_DELIMITED_BYTES: usize = 2000;
+
+/// Opening and closing delimiters, and whether they make a display.
+const DELIMITERS: [(&str, &str, bool); 4] =
+    [("$$", "$$", true), ("\\[", "\\]", true), ("\\(", "\\)", false), ("$", "$", false)];
+
+impl Shaper<'_> {
+    pub(super) fn script(&mut self, id: NodeId) {
+        let dom = self.dom;
+        self.edits.remove(id);
+        let text = dom.children(id).next().map_or("", |text| dom.text(text));
+        let kind = dom.attr(id, Attr::Type).unwrap_or_default();
+        if kind.starts_with("math/tex") {
+            // Kramdown wraps the TeX in a commented CDATA section.
+            let tex = text.trim().trim_start_matches("% <![CDATA[").trim_end_matches("%]]>");
+            self.put_math(id, tex, kind.contains("display"));
+        } else if !self.typesets_math {
+            let start = &text[..text.floor_char_boundary(100)];
+            let named = [dom.attr(id, Attr::Src).unwrap_or(start), kind];
+            self.typesets_math =
+                named.iter().any(|text| ["athjax", "athJax", "katex"].iter().any(|name| text.contains(name)));
+        }
+    }
+
+    /// Takes a `math` element or a wrapper of a formula. False if no formula is in it.
+    pub(super) fn formula(&mut self, id: NodeId) -> bool {
+        let dom = self.dom;
+        if self.in_code(id) {
+            return false;
+        }
+        let inside = || (id..dom.end(id)).take(if dom.tag(id) == Tag::Div { 12 } else { 5000 });
+        let is_display = |node| {
+            matches!(dom.attr(node, Attr::Display), Some("block" | "true"))
+                || dom.classes(node).any(|class| class.ends_with("display") || class.ends_with("Display"))
+        };
+        let display = dom.tag(id) == Tag::Div || inside().take(6).any(is_display);
+        // A class such as `math` may also name a section about the subject.
+        if inside().any(|node| dom.tag(node).is_heading())
+            || dom.children(id).filter(|&node| dom.tag(node) == Tag::P).nth(1).is_some()
+        {
+            return false;
+        }
+        if let Some(tex) = dom.attr(id, Attr::Tex).filter(|tex| !matches!(*tex, "" | "true" | "false")) {
+            self.put_math(id, tex, display);
+        } else if let Some(math) = inside().find(|&node| dom.tag(node) == Tag::Math) {
+            if dom.tag(id) != Tag::Math && dom.children(id).any(|node| !dom.text(node).trim_ascii().is_empty()) {
+                return false;
+            }
+            self.put_math(id, &mathml::tex(dom, math), display || is_display(math));
+        } else if let Some(tex) = inside().take(4).find_map(|node| dom.attr(node, Attr::Alt)) {
+            self.put_math(id, tex, display);
+        } else {
+            return self.written_formula(id, display);
+        }
+        true
+    }
+
+    /// TeX that the page leaves for a script to typeset.
+    fn written_formula(&mut self, id: NodeId, display: bool) -> bool {
+        let dom = self.dom;
+        let mut texts = dom.children(id).filter(|&node| !dom.is_blank(node) && !dom.has_class(node, "eqno"));
+        let (Some(text), None) = (texts.next(), texts.next()) else { return false };
+        let text = dom.text(text).trim();
+        let delimited = DELIMITERS
+            .iter()
+            .find_map(|&(open, close, display)| Some((text.strip_prefix(open)?.strip_suffix(close)?, display)));
+        let bare = (text.contains(['\\', '^', '_']) && !text.contains('$')).then_some((text, display));
+        delimited.or(bare).map(|(tex, display)| self.put_math(id, tex, display)).is_some()
+    }
+
+    pub(super) fn drawn_formula(&mut self, id: NodeId) {
+        let dom = self.dom;
+        let is_source = |node| dom.attr(node, Attr::Type).is_some_and(|kind| kind.starts_with("math/tex"));
+        if dom.following(id).take(4).any(is_source) {
+            self.edits.remove(id);
+        } else {
+            self.formula(id);
+        }
+    }
+
+    /// On a page that typesets its text, finds the TeX between delimiters, which must not be escaped as prose is.
+    pub(super) fn find_delimited_math(&mut self) {
+        let dom: &Dom = self.dom;
+        let mut id = BODY;
+        while self.typesets_math && id < dom.len() {
+            if self.edits.is_removed(id) || matches!(dom.tag(id), Tag::Pre | Tag::Code) {
+                id = dom.end(id);
+                continue;
+            }
+            let mut rest = dom.text(id);
+            while let Some((before, tex, display, after)) = split_formula(rest) {
+                self.edits.insert(id, Tag::Text, None, before);
+                self.put_math(id, tex, display);
+                rest = after;
+            }
+            if self.edits.is_removed(id) {
+                self.edits.insert(id, Tag::Text, None, rest);
+            }
+            id += 1;
+        }
+    }
+
+    fn put_math(&mut self, id: NodeId, tex: &str, display: bool) {
+        let tex = tex.trim();
+        // MediaWiki wraps every formula in a style.
+        let unwrapped =
+            ["{\\displaystyle", "{\\textstyle"].iter().find_map(|style| tex.strip_prefix(style)?.strip_suffix('}'));
+        self.edits.replace(id, Tag::Math, display.then_some((Attr::Display, "block")), unwrapped.unwrap_or(tex).trim());
+    }
+}
+
+/// The text before the first formula, its TeX, whether it is a display, and the text after it.
+fn split_formula(text: &str) -> Option<(&str, &str, bool, &str)> {
+    memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).take(64).find_map(|at| {
+        let (before, from) = text.split_at(at);
+        let near = &from[..from.floor_char_boundary(MAX_DELIMITED_BYTES)];
+        if let Some((name, _)) = near.strip_prefix("\\begin{").and_then(|rest| rest.split_once('}')) {
+            let close = format!("\\end{{{name}}}");
+            let (tex, after) = from.split_at(near.find(&close)? + close.len());
+            return Some((before, tex, true, after));
+        }
+        let &(open, close, display) = DELIMITERS.iter().find(|delimiter| from.starts_with(delimiter.0))?;
+        let (tex, _) = near[open.len()..].split_once(close)?;
+        let after = &from[open.len() + tex.len() + close.len()..];
+        // Pandoc's rule, which leaves prices alone.
+        let is_price = open == "$" && (tex.trim() != tex || after.starts_with(|c: char| c.is_ascii_digit()));
+        (!tex.is_empty() && !is_price).then_some((before, tex, display, after))
+    })
+}

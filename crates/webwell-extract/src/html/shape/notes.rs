@@ -1,0 +1,75 @@
+//! Pairs footnote marks with their notes.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Shaper;
+use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
+
+const MAX_LABEL_BYTES: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Notes {
+    /// The label of each note, by its element.
+    labels: HashMap<NodeId, String>,
+    taken: HashSet<String>,
+}
+
+impl Shaper<'_> {
+    /// Takes a link that looks like a footnote mark. It is one if it leads to a later part of the page.
+    pub(super) fn note_ref(&mut self, link: NodeId) {
+        let dom = self.dom;
+        if self.edits.is_removed(link) || self.edits.is_removed(dom.parent(link)) || self.in_code(link) {
+            return;
+        }
+        let fragment = dom.attr(link, Attr::Href).and_then(|href| href.split_once('#')).unwrap_or_default().1;
+        let target = self.by_id(fragment).or_else(|| self.by_id(&format!("user-content-{fragment}")));
+        let (Some(target), Some(shown)) = (target.filter(|&target| target > link), dom.label(link)) else { return };
+        let shown = bare(&shown);
+        let Some(note) = note_element(dom, target).filter(|&note| note > link) else { return };
+        if shown.is_empty() || shown.len() > MAX_LABEL_BYTES {
+            return;
+        }
+        if !self.notes.labels.contains_key(&note) {
+            let mut label: String = shown.chars().filter(|c| c.is_alphanumeric()).collect();
+            if label.is_empty() || self.notes.taken.contains(&label) {
+                label = format!("{label}n{}", self.notes.taken.len() + 1);
+            }
+            self.notes.taken.insert(label.clone());
+            self.edits.set_attr(note, Attr::Note, &label);
+            self.notes.labels.insert(note, label);
+            self.remove_own_label(note, shown);
+        }
+        let parent = dom.parent(link);
+        let alone = dom.tag(parent) == Tag::Sup && dom.label(parent).is_some_and(|text| bare(&text) == shown);
+        self.edits.replace(if alone { parent } else { link }, Tag::NoteRef, None, &self.notes.labels[&note]);
+    }
+
+    /// A note often opens with its own number, which the Markdown label replaces.
+    fn remove_own_label(&mut self, note: NodeId, shown: &str) {
+        let dom = self.dom;
+        let mut opening = dom.descendants(note).take(8).take_while(|&node| dom.text(node).trim_ascii().is_empty());
+        let is_label = |node| dom.tag(node) != Tag::Text && dom.label(node).is_some_and(|text| bare(&text) == shown);
+        if let Some(label) = opening.find(|&node| is_label(node)) {
+            self.edits.remove(label);
+        }
+    }
+
+    /// Brackets keep a note in the margin from running into its sentence.
+    pub(super) fn sidenote(&mut self, id: NodeId) {
+        self.edits.insert(id, Tag::Text, None, " ");
+        self.edits.retag(id, Tag::Rt);
+    }
+}
+
+fn bare(label: &str) -> &str {
+    label.trim_matches(['[', ']', '(', ')', '.', ' '])
+}
+
+/// The block that holds the note which `target` names.
+fn note_element(dom: &Dom, target: NodeId) -> Option<NodeId> {
+    let block = std::iter::once(target).chain(dom.ancestors(target)).take(4).find(|&node| dom.tag(node).is_block())?;
+    let parent = dom.parent(block);
+    let block = if dom.tag(block) == Tag::P && dom.tag(parent) == Tag::Li { parent } else { block };
+    let is_note = matches!(dom.tag(block), Tag::Li | Tag::P | Tag::Div | Tag::Aside | Tag::Table);
+    (is_note && block > BODY && target - block < 8 && dom.end(block) - block < 500).then_some(block)
+}

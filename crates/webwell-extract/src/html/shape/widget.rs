@@ -1,0 +1,132 @@
+//! What the class names and ids of common generators and frameworks mean.
+
+use crate::html::tree::{Attr, Dom, NodeId};
+
+/// A part of a page that needs more than its tag to be read well.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Widget {
+    /// Controls and labels that are never content.
+    Chrome,
+    Consent,
+    /// Text for screen readers, which is placed off the screen.
+    ScreenReader,
+    /// A utility class that hides an element on a desktop screen, or on all screens.
+    HiddenOnDesktop,
+    Hidden,
+    /// A utility class that undoes `Hidden` on a desktop screen.
+    ShownOnDesktop,
+    KeepsLines,
+    /// Holds a formula in one or more forms.
+    Formula,
+    /// What MathJax 2 draws beside the script that holds the TeX.
+    DrawnFormula,
+    /// Line numbers, if it has nothing but digits.
+    Gutter,
+    /// A block of code that is not a `pre`.
+    Listing,
+    Signature,
+    TabList,
+    TabLabel,
+    NoteRef,
+    /// A note that stands in the middle of its sentence.
+    Sidenote,
+    /// A table that only positions its content.
+    Layout,
+    Emoji,
+    Struck,
+}
+
+#[rustfmt::skip]
+pub(super) fn of_class(class: &str) -> Option<Widget> {
+    Some(match class.as_bytes() {
+        b"mw-editsection" | b"mw-cite-backlink" | b"mw-jump-link" | b"cite-accessibility-label" | b"viewcode-link"
+        | b"footnote-backref" | b"footnote-back" | b"reversefootnote" | b"data-footnote-backref" | b"footnote-return"
+        | b"hideme" | b"rightside" | b"test-arrow" | b"copybtn" | b"md-clipboard" | b"copy-button" | b"copy-btn"
+        | b"copy-code-button" | b"code-copy" | b"hljs-button" | b"zeroclipboard-container" | b"crayon-toolbar"
+        | b"urvanov-syntax-highlighter-toolbar" | b"gist-meta" | b"code-snippet__line-index" | b"line-numbers-rows"
+        | b"twoslash-popup-container" | b"jp-InputPrompt" | b"jp-OutputPrompt" | b"ltx_note_mark" | b"ltx_tag_note"
+        | b"ltx_note_type" | b"material-icons" | b"material-icons-outlined" | b"material-symbols-outlined"
+        | b"material-symbols-rounded" | b"google-symbols" | b"sortkey" | b"CodeMirror-measure" => Widget::Chrome,
+
+        b"cc-window" | b"cc_banner-wrapper" | b"cookie-banner" | b"cookie-notice" | b"cookie-consent" | b"cookie-bar"
+        | b"cookie-popup" | b"cookie-modal" | b"cookie-consent-banner" | b"cookiebanner" | b"cookieconsent"
+        | b"consent-banner" | b"js-consent-banner" | b"cky-consent-container" | b"cky-modal" | b"cli-modal"
+        | b"cmplz-cookiebanner" | b"osano-cm-window" | b"fc-consent-root" | b"qc-cmp2-container" | b"gdpr-banner"
+        | b"govuk-cookie-banner" | b"eu-cookie-compliance-banner" | b"widget_eu_cookie_law_widget" | b"cmpbox"
+        | b"md-consent" | b"shopify-pc__banner" => Widget::Consent,
+
+        b"sr-only" | b"visually-hidden" | b"visuallyhidden" | b"screen-reader-text" | b"screen-reader-only"
+        | b"element-invisible" | b"show-for-sr" | b"u-sr-only" | b"u-visually-hidden" | b"govuk-visually-hidden"
+        | b"u-srOnly" | b"assistive-text" => Widget::ScreenReader,
+
+        b"hidden" | b"d-none" | b"is-hidden" | b"w-condition-invisible" => Widget::Hidden,
+        b"sm:hidden" | b"md:hidden" | b"lg:hidden" | b"xl:hidden" | b"d-sm-none" | b"d-md-none" | b"d-lg-none"
+        | b"d-xl-none" | b"hidden-lg" | b"elementor-hidden-desktop" | b"is-hidden-desktop" => Widget::HiddenOnDesktop,
+        b"whitespace-pre-wrap" | b"whitespace-pre-line" => Widget::KeepsLines,
+
+        b"katex" | b"katex-display" | b"mwe-math-element" | b"math" | b"arithmatex" | b"math-container" | b"latex"
+        | b"ztext-math" | b"js-inline-math" | b"js-display-math" | b"math-inline" | b"math-display" | b"mathjax"
+        | b"tex" | b"katex-eq" | b"ql-img-inline-formula" | b"ql-img-displayed-equation" => Widget::Formula,
+        b"MathJax" | b"MathJax_Preview" | b"MathJax_Display" | b"MathJax_CHTML" | b"MathJax_SVG" | b"MJXc-display"
+        | b"MathJax_SVG_Display" => Widget::DrawnFormula,
+
+        b"linenos" | b"lineno" | b"linenodiv" | b"linenumber" | b"line-number" | b"line-numbers" | b"line-num"
+        | b"line_number" | b"line_numbers" | b"line-numbers-wrapper" | b"ln" | b"lnt" | b"linenr" | b"gutter"
+        | b"rouge-gutter" | b"hljs-ln-numbers" | b"blob-num" | b"crayon-nums" | b"pre-numbering" | b"giallo-ln"
+        | b"urvanov-syntax-highlighter-nums" | b"react-syntax-highlighter-line-number" | b"CodeMirror-gutter-wrapper"
+        | b"CodeMirror-linenumber" | b"cm-gutters" | b"example-line-numbers" | b"src-line-numbers" | b"source-line-no"
+        | b"code-line-number" | b"react-line-numbers" => Widget::Gutter,
+
+        b"syntaxhighlighter" | b"crayon-pre" | b"urvanov-syntax-highlighter-pre" | b"CodeMirror-code" | b"cm-content"
+        | b"w3-code" | b"react-code-lines" | b"member-signature" | b"type-signature" | b"fragment" | b"ltx_listing" => {
+            Widget::Listing
+        }
+        b"code-header" | b"sig" | b"tsd-signature" => Widget::Signature,
+
+        b"tabbed-labels" | b"nav-tabs" | b"nav-pills" | b"tabs" | b"tab" | b"tab-list" | b"tablist" | b"tab-nav"
+        | b"tabs-nav" | b"tab-buttons" | b"tab-labels" | b"tab-header" | b"tab-headers" | b"tabs-header" | b"tab-bar"
+        | b"ui-tabs-nav" | b"wc-tabs" | b"w-tab-menu" | b"tabs__nav" | b"code-tabs__nav" => Widget::TabList,
+        b"sd-tab-label" | b"tab-label" | b"tabbed-label" | b"admonition-title" => Widget::TabLabel,
+
+        b"footnote-ref" | b"footnote-reference" | b"footnote-anchor" | b"footnote" | b"footref" => Widget::NoteRef,
+        b"sidenote" | b"marginnote" | b"ltx_note_content" => Widget::Sidenote,
+        b"ltx_eqn_table" | b"ambox" | b"comment-tree" => Widget::Layout,
+        b"emoji" | b"wp-smiley" | b"smilie" => Widget::Emoji,
+        b"line-through" => Widget::Struck,
+
+        [b'd', b'-', b's' | b'm' | b'l' | b'x', _, b'-', ..] => Widget::ShownOnDesktop,
+        [.., b':', b'b', b'l', b'o', b'c', b'k'] | [.., b':', b'f', b'l', b'e', b'x'] | [.., b':', b'g', b'r', b'i', b'd']
+        | [b's' | b'm' | b'l' | b'x', _, b':', b'i', b'n', b'l', b'i', ..] | [b's' | b'm' | b'l' | b'x', _, b':', b't', b'a', b'b', ..]
+        | [b's' | b'm' | b'l' | b'x', _, b':', b'c', b'o', b'n', b't', ..] => Widget::ShownOnDesktop,
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+pub(super) fn of_id(id: &str) -> Option<Widget> {
+    Some(match id.as_bytes() {
+        b"copy-path" => Widget::Chrome,
+        b"onetrust-consent-sdk" | b"onetrust-banner-sdk" | b"onetrust-pc-sdk" | b"CybotCookiebotDialog" | b"didomi-host"
+        | b"usercentrics-root" | b"cookie-law-info-bar" | b"cookie-law-info-again" | b"cookie-notice" | b"cookie-banner"
+        | b"cookie-consent" | b"cookie-bar" | b"cookieConsent" | b"cookieBanner" | b"cookiebanner" | b"cookieNotice"
+        | b"cmplz-cookiebanner-container" | b"moove_gdpr_cookie_info_bar" | b"moove_gdpr_cookie_modal" | b"cc-main"
+        | b"BorlabsCookieBox" | b"iubenda-cs-banner" | b"truste-consent-track" | b"consent_blackbar" | b"klaro"
+        | b"hs-eu-cookie-confirmation" | b"tarteaucitronRoot" | b"cookiescript_injected" | b"ccc" | b"coiOverlay"
+        | b"termly-code-snippet-support" | b"axeptio_overlay" | b"gdpr-consent-tool-wrapper" => Widget::Consent,
+        _ => return None,
+    })
+}
+
+/// The words of an element's classes and id: `faqItem_body` has `faq`, `Item` and `body`.
+fn words<'d>(dom: &'d Dom, id: NodeId) -> impl Iterator<Item = &'d [u8]> {
+    const MAX_BYTES: usize = 400;
+    [Attr::Class, Attr::Id].into_iter().filter_map(move |name| dom.attr(id, name)).flat_map(|value| {
+        let value = &value.as_bytes()[..value.len().min(MAX_BYTES)];
+        value.chunk_by(|a, b| a.is_ascii_alphabetic() && b.is_ascii_lowercase())
+    })
+}
+
+/// Whether one of the `wanted` lower-case words is in an element's classes or id.
+pub(super) fn is_named(dom: &Dom, id: NodeId, wanted: &[&str]) -> bool {
+    words(dom, id).any(|word| word.len() > 1 && wanted.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())))
+}
