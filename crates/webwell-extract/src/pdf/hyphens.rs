@@ -1,0 +1,83 @@
+//! Joins the lines of a paragraph, and decides from the document's own words whether a final hyphen is spelling.
+
+use std::collections::HashSet;
+
+use super::phrases::Phrase;
+use super::text::{is_wide, starts_lower};
+
+const SOFT_HYPHEN: char = '\u{AD}';
+
+/// The document's words in lower case, less those that a line break may have cut.
+pub(super) struct Vocabulary(HashSet<String>);
+
+impl Vocabulary {
+    pub(super) fn new<'a>(lines: impl Iterator<Item = &'a Phrase>) -> Self {
+        let mut words = HashSet::new();
+        let mut lower = String::new();
+        let mut was_cut = false;
+        for line in lines {
+            lower.clear();
+            lower.push_str(&line.text);
+            lower.make_ascii_lowercase();
+            let whole = lower.split(|c: char| !c.is_alphabetic() && c != '-').skip(usize::from(was_cut));
+            for word in whole.filter(|word| word.len() > 1 && !word.ends_with('-')) {
+                if !words.contains(word) {
+                    words.insert(word.to_owned());
+                }
+            }
+            was_cut = line.text.ends_with(['-', SOFT_HYPHEN]);
+        }
+        Self(words)
+    }
+
+    /// The lines as one line of Markdown.
+    pub(super) fn join(&self, lines: &[Phrase]) -> String {
+        let mut text = String::new();
+        for line in lines {
+            let next = line.markdown();
+            if text.ends_with(SOFT_HYPHEN) {
+                text.pop();
+            } else if let Some(before) = text.strip_suffix('-').filter(|before| before.ends_with(char::is_alphanumeric))
+            {
+                let head = before.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+                let tail = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+                if ["and", "or", "und", "oder", "bzw", "og", "eller"].contains(&tail) && !self.has(&[head, tail]) {
+                    text.push(' ');
+                } else if !is_in_address(before) && self.is_one_word(head, tail) {
+                    text.pop();
+                }
+            } else if !text.is_empty() && !runs_on(&text, &next) {
+                text.push(' ');
+            }
+            text.push_str(&next);
+        }
+        // Many fonts map their only hyphen to the soft one. One that was drawn is a real one.
+        text.replace(SOFT_HYPHEN, "-")
+    }
+
+    fn has(&self, parts: &[&str]) -> bool {
+        self.0.contains(&parts.concat().to_ascii_lowercase())
+    }
+
+    fn is_one_word(&self, head: &str, tail: &str) -> bool {
+        const PREFIXES: [&str; 5] = ["self", "well", "non", "cross", "half"];
+        if head.is_empty() || tail.is_empty() || self.has(&[head, "-", tail]) {
+            return false;
+        }
+        let both_are_words = head.len() > 2 && tail.len() > 3 && self.has(&[head]) && self.has(&[tail]);
+        self.has(&[head, tail])
+            || (starts_lower(tail) && head.len() > 1 && !both_are_words && !PREFIXES.contains(&head))
+    }
+}
+
+fn is_in_address(text: &str) -> bool {
+    text.rsplit(' ').next().is_some_and(|last| last.contains("://") && !last.ends_with(')'))
+}
+
+/// Whether no space belongs at a line break.
+fn runs_on(text: &str, next: &str) -> bool {
+    let next_is_path = next.split(' ').next().is_some_and(|word| word.trim_end_matches('.').contains(['/', '.', '_']));
+    text.ends_with(is_wide) && next.starts_with(is_wide)
+        || text.strip_suffix(['—', '–']).is_some_and(|before| !before.ends_with(' '))
+        || (text.ends_with(['/', '.', '_', '=']) && next_is_path && !next.starts_with("http") && is_in_address(text))
+}

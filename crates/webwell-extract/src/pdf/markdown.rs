@@ -1,0 +1,127 @@
+//! Writes pages of paragraphs and tables as Markdown.
+
+use std::fmt::Write;
+
+use super::hyphens::Vocabulary;
+use super::layout::{Item, Paragraph};
+use super::page_marker;
+use super::phrases::Phrase;
+use super::tables::Table;
+use super::text::{ends_sentence, is_bullet, starts_lower};
+
+pub(super) fn write(pages: Vec<Vec<Item>>, fence_code: bool) -> String {
+    let vocabulary = Vocabulary::new(pages.iter().flatten().flat_map(|item| -> Box<dyn Iterator<Item = &Phrase>> {
+        match item {
+            Item::Paragraph(paragraph) => Box::new(paragraph.lines.iter()),
+            Item::Table(table) => Box::new(table.rows.iter().flatten().flatten()),
+        }
+    }));
+    let mut out = String::new();
+    for (items, number) in pages.into_iter().zip(1..) {
+        out.push_str(if number == 1 { "" } else { "\n\n" });
+        out.push_str(&page_marker(number));
+        // The left edges of the bullets above, outermost first.
+        let mut bullets: Vec<f32> = Vec::new();
+        for item in rejoined(items) {
+            let bullet = match &item {
+                Item::Paragraph(text) if text.heading.is_none() && is_bullet(&text.lines[0].words[0].text) => {
+                    Some(text.lines[0].rect.left)
+                }
+                _ => None,
+            };
+            out.push_str(if bullet.is_some() && !bullets.is_empty() { "\n" } else { "\n\n" });
+            bullets.retain(|&outer| bullet.is_some_and(|left| (4.0..80.0).contains(&(left - outer))));
+            out.push_str(&"  ".repeat(bullets.len()));
+            bullets.extend(bullet);
+            match item {
+                Item::Table(table) => write_table(&table, &vocabulary, &mut out),
+                Item::Paragraph(text) if fence_code && text.heading.is_none() && bullet.is_none() && text.is_code() => {
+                    write_code(&text.lines, &mut out);
+                }
+                Item::Paragraph(text) => write_paragraph(&text, bullet.is_some(), &vocabulary, &mut out),
+            }
+        }
+    }
+    out
+}
+
+/// Joins the parts of a paragraph that a column break cut in two.
+fn rejoined(items: Vec<Item>) -> Vec<Item> {
+    let mut joined: Vec<Item> = Vec::new();
+    for item in items {
+        match (joined.last_mut(), item) {
+            (Some(Item::Paragraph(first)), Item::Paragraph(second)) if runs_into(first, &second) => {
+                first.lines.extend(second.lines)
+            }
+            (_, item) => joined.push(item),
+        }
+    }
+    joined
+}
+
+fn runs_into(first: &Paragraph, second: &Paragraph) -> bool {
+    let (last, next) = (first.last_line(), &second.lines[0]);
+    [first, second].iter().all(|part| part.heading.is_none() && !part.is_code())
+        && (first.lines.len() > 1 || last.ems() > 20.0)
+        && !ends_sentence(&last.text)
+        && !last.leads()
+        && starts_lower(&next.text)
+        && !super::text::is_list_marker(&next.words[0].text)
+        && (last.size() - next.size()).abs() < 0.3
+}
+
+fn write_paragraph(paragraph: &Paragraph, is_item: bool, vocabulary: &Vocabulary, out: &mut String) {
+    let text = vocabulary.join(&paragraph.lines);
+    let mut text = text.as_str();
+    if let Some(level) = paragraph.heading {
+        out.push_str(&"#".repeat(level.into()));
+        out.push(' ');
+    } else if is_item {
+        out.push_str("- ");
+        text = text.strip_prefix(&paragraph.lines[0].words[0].text).unwrap_or(text).trim_start();
+    }
+    if text.starts_with(['#', '>', '|']) || ["```", "~~~", "---", "==="].iter().any(|mark| text.starts_with(mark)) {
+        out.push('\\');
+    }
+    out.push_str(text);
+}
+
+/// Restores indentation and blank lines from the positions of the words.
+fn write_code(lines: &[Phrase], out: &mut String) {
+    const MAX_SPACES: f32 = 100.0;
+    let words = || lines.iter().flat_map(|line| &line.words);
+    let pitch = super::geometry::median(words().map(|word| word.rect.width() / word.text.chars().count() as f32));
+    let pitch = pitch.unwrap_or_default().max(1.0);
+    let margin = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
+    let longest_run = lines.iter().flat_map(|line| line.text.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    out.push_str(&fence);
+    let mut baseline = lines[0].baseline;
+    for line in lines {
+        out.push_str(if line.baseline - baseline > 1.9 * line.size() { "\n\n" } else { "\n" });
+        baseline = line.baseline;
+        let mut x = margin;
+        for word in &line.words {
+            let spaces = ((word.rect.left - x) / pitch + 0.6).clamp(0.0, MAX_SPACES) as usize;
+            // A space keeps such a line from passing for a page marker.
+            let spaces = spaces.max(usize::from(
+                out.ends_with("\n\n") && word.text.starts_with('<') && line.text.starts_with("<!-- Page"),
+            ));
+            let _ = write!(out, "{:spaces$}{}", "", word.text.replace('\u{AD}', "-"));
+            x = word.rect.right;
+        }
+    }
+    let _ = write!(out, "\n{fence}");
+}
+
+fn write_table(table: &Table, vocabulary: &Vocabulary, out: &mut String) {
+    for (index, row) in table.rows.iter().enumerate() {
+        out.push_str(if index == 0 { "|" } else { "\n|" });
+        for cell in row {
+            let _ = write!(out, " {} |", vocabulary.join(cell).replace('|', "\\|"));
+        }
+        if index == 0 {
+            let _ = write!(out, "\n|{}", " --- |".repeat(row.len()));
+        }
+    }
+}

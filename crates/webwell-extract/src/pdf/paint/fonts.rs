@@ -1,0 +1,148 @@
+//! Turns the bytes of a shown string into glyphs, and a font's name into its style.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+use unpdf::parser::backend::{BackendFontInfo, GlyphAdvance, PdfBackend, RawBackend, ResourceScope};
+
+use crate::pdf::text::is_wide;
+
+/// Longer strings rarely recur.
+const MAX_CACHED_BYTES: usize = 12;
+
+/// How a font looks.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::pdf) struct Face {
+    /// A hash of the family's name.
+    pub family: u32,
+    pub bold: bool,
+    pub italic: bool,
+    pub mono: bool,
+}
+
+pub(super) struct Glyph {
+    /// Empty if the font gives the code no character.
+    pub text: Box<str>,
+    /// In ems.
+    pub advance: f32,
+    pub takes_word_spacing: bool,
+}
+
+pub(super) struct Font {
+    pub face: Face,
+    pub vertical: bool,
+    is_symbols: bool,
+    scope: ResourceScope,
+    name: Vec<u8>,
+    cache: HashMap<Vec<u8>, Rc<[Glyph]>>,
+}
+
+/// The fonts of one page.
+#[derive(Default)]
+pub(super) struct Fonts {
+    pub loaded: Vec<Font>,
+    listed: HashMap<ResourceScope, Vec<(BackendFontInfo, Option<usize>)>>,
+}
+
+impl Fonts {
+    /// The index in `loaded` of the font with this resource name.
+    pub(super) fn select(&mut self, file: &RawBackend, scope: ResourceScope, name: &[u8]) -> Option<usize> {
+        let list = || file.page_fonts(scope).unwrap_or_default().into_iter().map(|info| (info, None)).collect();
+        let (info, index) =
+            self.listed.entry(scope).or_insert_with(list).iter_mut().find(|font| font.0.name == name)?;
+        Some(*index.get_or_insert_with(|| {
+            let lower = info.base_font.to_ascii_lowercase();
+            self.loaded.push(Font {
+                face: face(info, lower.split_once('+').map_or(&lower, |(_, name)| name)),
+                vertical: file.is_vertical_font(scope, name),
+                is_symbols: ["wingding", "webding"].iter().any(|name| lower.contains(name)),
+                scope,
+                name: name.to_vec(),
+                cache: HashMap::new(),
+            });
+            self.loaded.len() - 1
+        }))
+    }
+}
+
+fn face(info: &BackendFontInfo, name: &str) -> Face {
+    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    let starts = |parts: &[&str]| parts.iter().any(|part| name.starts_with(part));
+    let mut family = DefaultHasher::new();
+    name.bytes().take_while(u8::is_ascii_alphabetic).take(8).for_each(|byte| byte.hash(&mut family));
+    let named_regular = name.ends_with("regular") || name.ends_with("roman") || has(&["light", "-book"]);
+    Face {
+        family: family.finish() as u32,
+        bold: has(&["bold", "black", "heavy", "demi", "-bd", "-sb", "l-medi", "simhei"])
+            || starts(&["cmbx", "cmb1", "cmssbx", "sfbx", "sfsx", "ecbx", "linlibertinetb", "linbiolinumtb"])
+            || (info.bold && !named_regular),
+        italic: info.italic || has(&["ital", "oblique", "-it"]) || starts(&["cmti", "cmsl", "sfti"]),
+        mono: (has(&["courier", "mono", "consol", "menlo", "nimbusmon"]) && !has(&["monotype"]))
+            || starts(&["cmtt", "cmsltt", "sftt", "ectt", "txtt", "t1xtt"])
+            // East Asian fonts are of fixed pitch, and are not code.
+            || (info.fixed_pitch && name.is_ascii() && !has(&["sun", "song", "kai", "hei", "ming", "minch", "gothic"])),
+    }
+}
+
+impl Font {
+    pub(super) fn glyphs(&mut self, file: &RawBackend, bytes: &[u8]) -> Rc<[Glyph]> {
+        if let Some(glyphs) = self.cache.get(bytes) {
+            return Rc::clone(glyphs);
+        }
+        let glyphs: Rc<[Glyph]> = self.decode(file, bytes).into();
+        if bytes.len() <= MAX_CACHED_BYTES {
+            self.cache.insert(bytes.to_vec(), Rc::clone(&glyphs));
+        }
+        glyphs
+    }
+
+    fn decode(&self, file: &RawBackend, bytes: &[u8]) -> Vec<Glyph> {
+        let run = file.decode_run(self.scope, &self.name, bytes);
+        let text = &run.decoded.text;
+        let advance = |glyph: &GlyphAdvance| glyph.vertical.map_or(glyph.width, |down| -down.advance) / 1000.0;
+        let measured = |text: &str, glyphs: &[GlyphAdvance]| Glyph {
+            text: self.mend(text),
+            advance: glyphs.iter().map(advance).sum(),
+            takes_word_spacing: glyphs.iter().any(|glyph| glyph.is_word_space),
+        };
+        let characters = text.split_inclusive(|_| true);
+        match (&run.glyphs, &run.clusters) {
+            (Some(glyphs), Some(clusters)) => (clusters.iter())
+                .filter_map(|part| Some(measured(text.get(part.text.clone())?, glyphs.get(part.glyphs.clone())?)))
+                .collect(),
+            (Some(glyphs), None) if text.is_empty() => glyphs.chunks(1).map(|glyph| measured("", glyph)).collect(),
+            (Some(glyphs), None) if glyphs.len() == text.chars().count() => {
+                characters.zip(glyphs.chunks(1)).map(|(text, glyph)| measured(text, glyph)).collect()
+            }
+            (None, _) if text.is_empty() => bytes.chunks(2).map(|_| measured("", &[])).collect(),
+            (glyphs, _) => {
+                let total = glyphs.as_ref().map(|glyphs| glyphs.iter().map(advance).sum::<f32>());
+                let even = total.map(|total| total / text.chars().count() as f32);
+                let guess = |text: &str| if text.starts_with(is_wide) { 1.0 } else { 0.5 };
+                characters.map(|text| Glyph { advance: even.unwrap_or(guess(text)), ..measured(text, &[]) }).collect()
+            }
+        }
+    }
+
+    /// Spells out ligatures, and swaps look-alikes that fonts substitute for the characters people type.
+    fn mend(&self, text: &str) -> Box<str> {
+        if text.is_ascii() && !self.is_symbols {
+            return text.into();
+        }
+        let mut mended = String::new();
+        for c in text.chars() {
+            match c {
+                _ if c.is_whitespace() || c == '\u{F020}' => mended.push(' '),
+                '\u{F0B7}' | '\u{F0A7}' | '\u{F0D8}' | '\u{F0FC}' | '\u{F076}' | '\u{F06E}' => mended.push('•'),
+                _ if self.is_symbols && !matches!(c, '\u{2190}'..='\u{2BFF}') => mended.push('•'),
+                '\u{2010}' | '\u{2011}' => mended.push('-'),
+                '\u{FB00}'..='\u{FB06}' | '\u{2F00}'..='\u{2FDF}' | '\u{F900}'..='\u{FAFF}' => mended.extend(c.nfkc()),
+                '\u{E000}'..='\u{F8FF}' | '\u{FFFD}' => {}
+                _ => mended.push(c),
+            }
+        }
+        mended.into()
+    }
+}

@@ -1,0 +1,143 @@
+//! The text operators: where each glyph lands, and whether a reader can see it.
+
+use unpdf::parser::backend::ResourceScope;
+
+use super::lexer::Operand;
+use super::words::{Pen, Role, Style};
+use super::{Painter, WHITE, numbers};
+use crate::pdf::geometry::{Matrix, turn};
+
+/// Smaller text cannot be read at any usual zoom.
+const MIN_SIZE: f32 = 1.0;
+/// Slanted text larger than this is a watermark.
+const MAX_SLANTED_SIZE: f32 = 30.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct TextState {
+    font: Option<usize>,
+    size: f32,
+    char_spacing: f32,
+    word_spacing: f32,
+    stretch: f32,
+    leading: f32,
+    rise: f32,
+    mode: u8,
+}
+
+impl TextState {
+    pub(super) const INITIAL: Self = Self {
+        font: None,
+        size: 1.0,
+        char_spacing: 0.0,
+        word_spacing: 0.0,
+        stretch: 1.0,
+        leading: 0.0,
+        rise: 0.0,
+        mode: 0,
+    };
+}
+
+impl Painter<'_> {
+    pub(super) fn text_operator(&mut self, operator: &[u8], operands: &[Operand], scope: ResourceScope) -> Option<()> {
+        let text = &mut self.state.text;
+        match operator {
+            b"BT" => self.start_line(Matrix::IDENTITY),
+            b"Tm" => self.start_line(Matrix(numbers(operands)?)),
+            b"Tc" => [text.char_spacing] = numbers(operands)?,
+            b"Tw" => [text.word_spacing] = numbers(operands)?,
+            b"TL" => [text.leading] = numbers(operands)?,
+            b"Ts" => [text.rise] = numbers(operands)?,
+            b"Tz" => text.stretch = numbers::<1>(operands)?[0] / 100.0,
+            b"Tr" => text.mode = numbers::<1>(operands)?[0] as u8,
+            b"Tf" => {
+                let [.., Operand::Name(name), Operand::Number(size)] = operands else { return None };
+                (text.font, text.size) = (self.fonts.select(self.file, scope, name), *size);
+            }
+            b"Td" | b"TD" => {
+                let [x, y] = numbers(operands)?;
+                if operator == b"TD" {
+                    text.leading = -y;
+                }
+                self.start_line(self.line_matrix.shifted(x, y));
+            }
+            b"T*" | b"'" | b"\"" => {
+                if let [Operand::Number(word), Operand::Number(character), _] = operands {
+                    (text.word_spacing, text.char_spacing) = (*word, *character);
+                }
+                self.start_line(self.line_matrix.shifted(0.0, -self.state.text.leading));
+                self.show(operands.last().map(std::slice::from_ref)?);
+            }
+            b"Tj" | b"TJ" => self.show(operands),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn start_line(&mut self, matrix: Matrix) {
+        (self.line_matrix, self.text_matrix) = (matrix, matrix);
+    }
+
+    fn show(&mut self, operands: &[Operand]) {
+        let text = self.state.text;
+        let Some(font) = text.font else {
+            self.undecoded += 1;
+            return;
+        };
+        let (face, vertical) = (self.fonts.loaded[font].face, self.fonts.loaded[font].vertical);
+        // One unit of advance, in text space and then on the page.
+        let step = if vertical { (0.0, -1.0) } else { (text.stretch, 0.0) };
+        let to_page = self.text_matrix.then(self.state.transform);
+        let along = to_page.vector(step.0, step.1);
+        let unit = along.0.hypot(along.1);
+        let across = if vertical { to_page.vector(1.0, 0.0) } else { to_page.vector(0.0, 1.0) };
+        let size = ((along.0 * across.1 - along.1 * across.0) / unit * text.size).abs();
+        let forward = |turns: &u8| turn(along, *turns).0 * text.size.signum();
+        let turns = (0..4).rev().max_by(|a, b| forward(a).total_cmp(&forward(b))).unwrap_or(0);
+        let is_watermark = forward(&turns) < 0.95 * unit && size > MAX_SLANTED_SIZE;
+
+        let role = self.roles.iter().rev().copied().find(|&role| role != Role::Unknown).unwrap_or_default();
+        let mut style = Style { face, size, color: self.state.color, role };
+        // Filling and stroking at once is how a font without a bold cut is made bold.
+        style.face.bold |= text.mode == 2;
+        let legible = (MIN_SIZE..1e4).contains(&size) && !is_watermark;
+        let unpainted = matches!(text.mode, 3 | 7) || self.state.transparent;
+
+        let mut advance = 0.0;
+        for operand in operands {
+            let bytes = match operand {
+                Operand::Text(bytes) => bytes,
+                Operand::Number(shift) => {
+                    advance += shift / 1000.0 * if vertical { text.size } else { -text.size };
+                    continue;
+                }
+                Operand::Name(_) => continue,
+            };
+            let glyphs = self.fonts.loaded[font].glyphs(self.file, bytes);
+            // In a string of two or three glyphs, producers use character spacing to make the space between words.
+            let tracking = if glyphs.len() > 3 { (text.char_spacing * unit).clamp(0.0, 0.4 * size) } else { 0.0 };
+            let spacing = if vertical { -text.char_spacing } else { text.char_spacing };
+            let origin = |advance: f32| to_page.apply(step.0 * advance, step.1 * advance + text.rise);
+            let unseen = unpainted || (style.color == WHITE && text.mode == 0 && !self.has_backdrop(origin(advance)));
+            self.work += glyphs.len();
+            for glyph in glyphs.iter() {
+                let at = origin(advance);
+                advance += glyph.advance * text.size + spacing;
+                advance += if glyph.takes_word_spacing { text.word_spacing } else { 0.0 };
+                self.undecoded += usize::from(glyph.text.is_empty());
+                let width = (glyph.advance * text.size * unit).abs();
+                if legible && width < 1e5 && self.state.clip.grown(0.5 * size).holds(at) {
+                    let words = if unseen { &mut self.unseen } else { &mut self.seen };
+                    words.push(&glyph.text, turn(at, turns), width, Pen { style, turns, tracking });
+                }
+            }
+        }
+        self.text_matrix = self.text_matrix.shifted(step.0 * advance, step.1 * advance);
+    }
+
+    /// Whether anything that is not white has been painted at a point.
+    fn has_backdrop(&mut self, point: (f32, f32)) -> bool {
+        let found = self.backdrops.iter().rev().position(|backdrop| backdrop.grown(3.0).holds(point));
+        self.work += found.unwrap_or(self.backdrops.len()) / 64;
+        found.is_some()
+    }
+}

@@ -1,0 +1,87 @@
+//! Finds a table's columns from the way its phrases line up.
+
+use std::ops::RangeInclusive;
+
+use crate::pdf::geometry::Rect;
+use crate::pdf::phrases::Phrase;
+
+const MAX_COLUMNS: usize = 100;
+
+/// The extent of each column's text, from the left.
+pub(super) struct Columns(pub Vec<Rect>);
+
+impl Columns {
+    /// Narrow phrases found the columns, and wider ones widen them unless they would reach two.
+    pub(super) fn new(body: &[Vec<&Phrase>], header: &[Vec<&Phrase>]) -> Option<Self> {
+        let mut columns = Self(Vec::new());
+        let lines = || body.iter().chain(header);
+        for (part, may_widen) in [(body, true), (header, false)] {
+            let mut phrases: Vec<&Phrase> = part.iter().filter(|line| line.len() > 1).flatten().copied().collect();
+            phrases.sort_by(|a, b| a.rect.width().total_cmp(&b.rect.width()));
+            for phrase in phrases {
+                let (first, end) = columns.reached(phrase.rect);
+                match end - first {
+                    0 if columns.0.len() == MAX_COLUMNS => return None,
+                    0 => columns.0.insert(first, phrase.rect),
+                    1 if may_widen => columns.0[first] = columns.0[first].union(phrase.rect),
+                    2 if may_widen && !columns.share_a_line(first, lines()) => {
+                        columns.0[first] = columns.0[first].union(phrase.rect);
+                        columns.merge(first);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // Indented labels, and headings that are not over their figures, leave columns that belong together.
+        while let Some(first) =
+            (1..columns.0.len()).map(|second| second - 1).filter(|&first| !columns.share_a_line(first, lines())).max_by(
+                |&a, &b| columns.0[a].x_overlap(columns.0[a + 1]).total_cmp(&columns.0[b].x_overlap(columns.0[b + 1])),
+            )
+        {
+            columns.merge(first);
+        }
+        (columns.0.len() > 1).then_some(columns)
+    }
+
+    fn merge(&mut self, first: usize) {
+        let second = self.0.remove(first + 1);
+        self.0[first] = self.0[first].union(second);
+    }
+
+    /// The first column that `rect` overlaps, and the one after the last.
+    fn reached(&self, rect: Rect) -> (usize, usize) {
+        let first = self.0.partition_point(|column| column.right <= rect.left);
+        (first, self.0.partition_point(|column| column.left < rect.right).max(first))
+    }
+
+    /// Whether some line has separate phrases in a column and the next.
+    fn share_a_line<'a>(&self, first: usize, mut lines: impl Iterator<Item = &'a Vec<&'a Phrase>>) -> bool {
+        let (left, right) = (self.0[first], self.0[first + 1]);
+        lines.any(|line| {
+            line.windows(2).any(|pair| pair[0].rect.x_overlap(left) > 0.0 && pair[1].rect.x_overlap(right) > 0.0)
+        })
+    }
+
+    /// The columns that `rect` overlaps, or else the nearest one.
+    pub(super) fn span(&self, rect: Rect) -> RangeInclusive<usize> {
+        let (first, end) = self.reached(rect);
+        if first < end {
+            return first..=end - 1;
+        }
+        let beside = first.saturating_sub(1)..=first.min(self.0.len() - 1);
+        let nearest =
+            beside.max_by(|&a, &b| self.0[a].x_overlap(rect).total_cmp(&self.0[b].x_overlap(rect))).unwrap_or(0);
+        nearest..=nearest
+    }
+
+    /// Splits a phrase where a gap wider than a space falls between two columns.
+    pub(super) fn split(&self, phrase: &Phrase) -> Vec<Phrase> {
+        let space = if phrase.style.face.mono { 0.7 } else { 0.42 } * phrase.size();
+        let parts = phrase.words.chunk_by(|a, b| {
+            let is_wide =
+                b.rect.left - a.rect.right > space || (crate::pdf::text::is_numeric(&b.text) && phrase.is_numeric());
+            !(is_wide && self.span(a.rect).end() < self.span(b.rect).start())
+        });
+        parts.map(|words| Phrase::new(words.to_vec(), phrase.order, phrase.stroke)).collect()
+    }
+}
