@@ -1,9 +1,10 @@
 //! The client that every face holds. Its operations live beside their stages, in `fetch` and `search`.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use url::Url;
-use webwell_extract::{Document, Mode};
+use webwell_extract::Document;
 
 use crate::fetch::{Converter, RobotsCache, raw_file_url};
 use crate::guard::{Policy, parse_url};
@@ -11,7 +12,7 @@ use crate::memory::{Cache, Flights, Store};
 use crate::options::Options;
 use crate::settings::Settings;
 use crate::transport::{Backend, Pages};
-use crate::{Builder, Error, ErrorCode, Filter, SettingsStore, ToolSet};
+use crate::{Builder, Error, ErrorCode, ExtractRequest, Filter, SettingsStore, ToolSet};
 
 /// Searches the web and reads pages, under one policy. Clones share connections, cache and stored results.
 ///
@@ -71,19 +72,24 @@ impl Webwell {
         lookup.map_err(|_| Error::new(ErrorCode::Timeout, "the deadline passed while looking up the host"))?.map(drop)
     }
 
-    /// Converts local bytes as a fetch would, offline and on the calling thread. `url` makes links absolute.
+    /// Converts a local file or bytes as a fetch would, offline and on the calling thread.
+    /// No more of `source` is read than the byte caps allow.
+    ///
+    /// ```
+    /// use webwell::{ExtractRequest, Webwell};
+    ///
+    /// let page = br#"<!doctype html><p>See the <a href="tides">tide table</a>.</p>"#;
+    /// let request = ExtractRequest::default().url("https://a.test/");
+    /// let document = Webwell::builder().build()?.extract(&page[..], &request)?;
+    /// assert_eq!(document.content.trim(), "See the [tide table](https://a.test/tides).");
+    /// # Ok::<(), webwell::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// The error that a fetch of these bytes would give.
-    pub fn extract(
-        &self,
-        bytes: &[u8],
-        url: Option<&Url>,
-        content_type: Option<&str>,
-        mode: Mode,
-    ) -> Result<Document, Error> {
-        self.engine.converter.convert_local(bytes, url, content_type, mode)
+    /// The error that a fetch of these bytes would give, or `INVALID_ARGS` if they cannot be read.
+    pub fn extract(&self, source: impl Read, request: &ExtractRequest) -> Result<Document, Error> {
+        self.engine.converter.convert_local(source, request)
     }
 }
 

@@ -49,7 +49,7 @@ pub use builder::Builder;
 pub use cancel::Cancel;
 pub use client::Webwell;
 pub use error::{Error, ErrorCode};
-pub use fetch::{BatchResult, FetchRequest, FetchResult, OutlineEntry, Passage};
+pub use fetch::{BatchResult, ExtractRequest, FetchRequest, FetchResult, OutlineEntry, Passage};
 pub use filter::{Audit, Call, Decision, Filter, Record};
 pub use options::{OptionInfo, OptionKind};
 pub use settings::{ImportReport, KeySource, Provider, Settings, SettingsStore, SettingsUpdate, SettingsView};

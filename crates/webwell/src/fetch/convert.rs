@@ -1,5 +1,6 @@
 //! Runs conversions under the operator's caps, off the async threads, a bounded number at a time.
 
+use std::io::Read;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -10,9 +11,10 @@ use webwell_extract::{self as extract, Document, Input, Kind, Mode, Stop};
 
 use crate::options::{Options, cap};
 use crate::transport::{Ending, Phase};
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, ExtractRequest};
 
 pub(super) const SNIFF_BYTES: usize = 1024;
+const USUAL_PAGE_BYTES: usize = 512 << 10;
 /// Bot walls are small, so raw mode need not parse a larger page to look for one.
 const MAX_WALL_BYTES: usize = 512 << 10;
 
@@ -84,16 +86,20 @@ impl Converter {
         .await?
     }
 
-    pub(crate) fn convert_local(
-        &self,
-        bytes: &[u8],
-        url: Option<&Url>,
-        content_type: Option<&str>,
-        mode: Mode,
-    ) -> Result<Document, Error> {
-        let kind = self.admit(content_type, bytes, mode)?;
+    pub(crate) fn convert_local(&self, mut source: impl Read, request: &ExtractRequest) -> Result<Document, Error> {
+        let url = request.url.as_deref().map(Url::parse).transpose();
+        let url =
+            url.map_err(|cause| Error::new(ErrorCode::InvalidUrl, format!("{cause}; give the page's absolute URL")))?;
+        let mut read_up_to = |limit: usize, bytes: &mut Vec<u8>| {
+            let read = source.by_ref().take(limit.saturating_sub(bytes.len()) as u64).read_to_end(bytes);
+            read.map_err(|cause| Error::new(ErrorCode::InvalidArgs, format!("the input cannot be read: {cause}")))
+        };
+        let (mut bytes, content_type) = (Vec::with_capacity(USUAL_PAGE_BYTES), request.content_type.as_deref());
+        read_up_to(SNIFF_BYTES, &mut bytes)?;
+        let kind = self.admit(content_type, &bytes, request.mode)?;
+        read_up_to(self.byte_cap(kind).saturating_add(1), &mut bytes)?;
         let ending = if bytes.len() > self.byte_cap(kind) { Ending::Capped } else { Ending::Complete };
-        match self.convert_now(self.input(bytes, url, content_type, mode), kind, &ending)? {
+        match self.convert_now(self.input(&bytes, url.as_ref(), content_type, request.mode), kind, &ending)? {
             Converted::Document(document) => Ok(*document),
             Converted::Refresh(target) => Err(extract::Error::Refresh(Box::new(target)).into()),
         }

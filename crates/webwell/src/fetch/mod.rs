@@ -25,7 +25,7 @@ use crate::{Error, ErrorCode, Webwell, filter};
 pub(crate) use convert::Converter;
 use download::Download;
 pub(crate) use forge::raw_file_url;
-pub use request::FetchRequest;
+pub use request::{ExtractRequest, FetchRequest};
 pub use result::{BatchResult, FetchResult, OutlineEntry, Passage};
 pub(crate) use robots::RobotsCache;
 pub(crate) use status::excerpt;

@@ -1,0 +1,132 @@
+//! The `webwell` command. It translates between a terminal or a protocol and the library, and decides nothing.
+//!
+//! This is a library only so that the Python package can carry the same command; it is no API for other programs.
+
+mod check;
+mod demo;
+mod extract;
+mod fetch;
+mod mcp;
+mod operator;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
+use webwell::ErrorCode;
+
+use operator::OperatorFlags;
+#[doc(hidden)]
+pub use operator::Program;
+
+/// Web search and guarded page reading for LLM agents.
+#[derive(Parser)]
+#[command(name = "webwell", version, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    operator: OperatorFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Fetch URLs and print them as Markdown
+    Fetch(fetch::Fetch),
+    /// Convert local files as a fetch would, offline
+    Extract(extract::Extract),
+    /// Say whether URLs may be fetched, without connecting
+    Check(check::Check),
+    /// Serve the tools to an MCP client over standard input and output
+    Mcp(mcp::Mcp),
+    /// Take a tour against a built-in site, with no network
+    Demo(demo::Demo),
+    /// Convert one PDF for the parent process
+    #[command(hide = true)]
+    PdfWorker,
+}
+
+/// How a command ended.
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Success = 0,
+    Failure = 1,
+    Usage = 2,
+}
+
+impl Exit {
+    fn unless(failed: bool) -> Self {
+        if failed { Self::Failure } else { Self::Success }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Runs a command line, whose first word is the program's name.
+#[doc(hidden)]
+pub fn run(arguments: impl IntoIterator<Item = OsString>, program: &Program) -> Exit {
+    let cli = match Cli::try_parse_from(operator::attach_switch_values(arguments)) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { Exit::Usage } else { Exit::Success };
+        }
+    };
+    dispatch(cli, program).unwrap_or_else(|error| {
+        // The reader has what it wanted, as with `webwell fetch URL | head`.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return Exit::Success;
+        }
+        terminal::note(&format!("error: {error:#}"));
+        match error.downcast_ref::<webwell::Error>().map(webwell::Error::code) {
+            Some(ErrorCode::InvalidConfig | ErrorCode::InvalidArgs) => Exit::Usage,
+            _ => Exit::Failure,
+        }
+    })
+}
+
+fn dispatch(Cli { command, operator }: Cli, program: &Program) -> anyhow::Result<Exit> {
+    start_logging()?;
+    let builder = || operator.builder(program);
+    match command {
+        Command::Fetch(fetch) => block_on(fetch.run(builder()?)),
+        Command::Extract(extract) => extract.run(&builder()?.build()?),
+        Command::Check(check) => block_on(check.run(&builder()?.build()?)),
+        Command::Mcp(mcp) => block_on(mcp.run(&builder()?.build()?)),
+        Command::Demo(demo) => block_on(demo.run(&operator, program)),
+        Command::PdfWorker => Ok(Exit::unless(webwell::extract::serve_pdf_worker() != ExitCode::SUCCESS)),
+    }
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Result<Exit> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let exit = runtime.block_on(command);
+    // A lookup or a read of standard input cannot be interrupted, and must not hold up the exit.
+    runtime.shutdown_background();
+    exit
+}
+
+/// Logs our own events only: those of the protocol libraries can hold whole messages, keys included.
+fn start_logging() -> Result<(), webwell::Error> {
+    let level = std::env::var("WEBWELL_LOG").ok().filter(|level| !level.is_empty());
+    let level = level.map_or(Ok(LevelFilter::WARN), |level| level.parse()).map_err(|_| {
+        webwell::Error::new(ErrorCode::InvalidConfig, "WEBWELL_LOG must be off, error, warn, info, debug or trace")
+    })?;
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+    let _ = tracing_subscriber::registry().with(lines).with(Targets::new().with_target("webwell", level)).try_init();
+    Ok(())
+}
+
+/// An error in what the user typed or pointed at.
+fn usage(message: impl Into<String>) -> anyhow::Error {
+    webwell::Error::new(ErrorCode::InvalidArgs, message).into()
+}

@@ -1,0 +1,143 @@
+//! The tools over the Model Context Protocol, and `webwell mcp`, which serves them on standard input and output.
+
+use std::time::Duration;
+
+use clap::Args;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+};
+use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError, SubscriptionContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use webwell::{Cancel, ToolCall, ToolDefinition, ToolSet, Webwell};
+
+use crate::Exit;
+
+/// How soon a client hears that another process has switched a tool. Calls do not wait for this.
+const SETTINGS_POLL: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+pub(crate) struct Mcp {
+    /// Offer only these tools, separated by commas [default: both]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    tools: Option<Vec<String>>,
+}
+
+impl Mcp {
+    pub(crate) async fn run(self, webwell: &Webwell) -> anyhow::Result<Exit> {
+        let tools = match &self.tools {
+            Some(names) => {
+                webwell.tools().only(names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()))?
+            }
+            None => webwell.tools(),
+        };
+        match Server::new(tools).serve(rmcp::transport::stdio()).await {
+            Ok(session) => drop(session.waiting().await?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            // The error would quote the client's message, which may hold a key.
+            Err(_) => {
+                anyhow::bail!("the client did not open an MCP session; this command is for an MCP client to start")
+            }
+        }
+        Ok(Exit::Success)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Server {
+    tools: ToolSet,
+    /// The list when the client connected, so that a change just after is not missed.
+    first_listed: Vec<&'static str>,
+}
+
+impl Server {
+    pub(crate) fn new(tools: ToolSet) -> Self {
+        Self { first_listed: tools.names(), tools }
+    }
+}
+
+/// Waits until the tool list differs from `listed`, and returns the new one.
+async fn next_list(tools: &ToolSet, listed: &[&str]) -> Vec<&'static str> {
+    loop {
+        tokio::time::sleep(SETTINGS_POLL).await;
+        let names = tools.names();
+        if names != listed {
+            return names;
+        }
+    }
+}
+
+fn describe(definition: ToolDefinition) -> Tool {
+    let schema = definition.input_schema.as_object().cloned().unwrap_or_default();
+    let annotations = ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(true);
+    Tool::new(definition.name, definition.description, schema).with_annotations(annotations)
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
+            .with_server_info(Implementation::new("webwell", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.definitions().into_iter().map(describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let cancel = Cancel::default();
+        let call = ToolCall::new(request.name, request.arguments.unwrap_or_default()).cancel(cancel.clone());
+        // The call runs to its end even when cancelled, so that filters see it.
+        let relay_cancellation = async {
+            context.ct.cancelled().await;
+            cancel.cancel();
+            std::future::pending().await
+        };
+        let output = tokio::select! {
+            output = self.tools.call(call) => output,
+            never = relay_cancellation => never,
+        };
+        let text = vec![ContentBlock::text(output.text)];
+        let mut result =
+            if output.error.is_some() { CallToolResult::error(text) } else { CallToolResult::success(text) };
+        result.structured_content = Some(output.record);
+        Ok(result.into())
+    }
+
+    /// Revisions with a handshake are told of changes unasked.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let (tools, mut listed, client) = (self.tools.clone(), self.first_listed.clone(), context.peer);
+        tokio::spawn(async move {
+            while !client.is_transport_closed() {
+                // The timeout only lets the loop notice that the client has gone.
+                if let Ok(names) = tokio::time::timeout(SETTINGS_POLL * 20, next_list(&tools, &listed)).await {
+                    listed = names;
+                    let _ = client.notify_tool_list_changed().await;
+                }
+            }
+        });
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        Some(requested.supported_by(&self.get_info().capabilities))
+    }
+
+    /// Later revisions subscribe.
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut listed = self.first_listed.clone();
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                names = next_list(&self.tools, &listed) => listed = names,
+            }
+            let _ = context.sink().notify_tool_list_changed().await;
+        }
+    }
+}
