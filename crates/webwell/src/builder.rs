@@ -12,6 +12,7 @@ use crate::filter::{AfterCallback, BeforeCallback};
 use crate::guard::Policy;
 use crate::memory::{Cache, Flights, Store};
 use crate::options::{Options, invalid};
+use crate::search::Searcher;
 use crate::transport::{Backend, Network, Pages, System};
 use crate::{Audit, Call, Decision, Dialer, Error, Filter, HttpConfig, OptionInfo, OptionKind, Record, Resolver};
 use crate::{SettingsStore, Webwell};
@@ -166,7 +167,7 @@ impl Builder {
         };
         let engine = Engine {
             pages: Pages::new(network.clone(), policy.clone()),
-            backend: Backend::new(network),
+            searcher: Searcher::new(Backend::new(network), policy.clone()),
             converter: Converter::new(&options, self.pdf_worker),
             robots: RobotsCache::default(),
             flights: Flights::default(),

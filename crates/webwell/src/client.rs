@@ -10,8 +10,9 @@ use crate::fetch::{Converter, RobotsCache, raw_file_url};
 use crate::guard::{Policy, parse_url};
 use crate::memory::{Cache, Flights, Store};
 use crate::options::Options;
+use crate::search::Searcher;
 use crate::settings::Settings;
-use crate::transport::{Backend, Pages};
+use crate::transport::Pages;
 use crate::{Builder, Error, ErrorCode, ExtractRequest, Filter, SettingsStore, ToolSet};
 
 /// Searches the web and reads pages, under one policy. Clones share connections, cache and stored results.
@@ -28,7 +29,7 @@ pub(crate) struct Engine {
     pub(crate) policy: Arc<Policy>,
     pub(crate) filters: Vec<Arc<dyn Filter>>,
     pub(crate) pages: Pages,
-    pub(crate) backend: Backend,
+    pub(crate) searcher: Searcher,
     pub(crate) converter: Converter,
     pub(crate) robots: RobotsCache,
     pub(crate) flights: Flights,

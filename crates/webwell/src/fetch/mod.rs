@@ -21,14 +21,14 @@ use crate::memory::CacheKey;
 use crate::page::{Failure, Outcome};
 use crate::settings::Settings;
 use crate::transport::PhaseTracker;
-use crate::{Error, ErrorCode, Webwell, filter};
+use crate::{Error, ErrorCode, Provider, Webwell, filter};
 pub(crate) use convert::Converter;
 use download::Download;
 pub(crate) use forge::raw_file_url;
 pub use request::{ExtractRequest, FetchRequest};
 pub use result::{BatchResult, FetchResult, OutlineEntry, Passage};
 pub(crate) use robots::RobotsCache;
-pub(crate) use status::excerpt;
+pub(crate) use status::{excerpt, retry_after};
 
 pub(crate) const MAX_BATCH: usize = 10;
 
@@ -95,7 +95,7 @@ impl Engine {
 
         let response_id = match calls.as_slice() {
             [(_, call)] if call.request.response_id.is_some() => call.request.response_id.clone(),
-            _ => self.store.put(calls.iter().map(|(found, _)| found.outcome.clone()).collect()),
+            _ => self.store.put(calls.iter().map(|(found, _)| found.outcome.clone()).collect(), settings.provider()),
         };
         let wanted: Vec<_> = calls.iter().map(|(found, call)| (&call.request, &found.outcome)).collect();
         let limits = view::share_budget(&wanted, self.options.max_content_length);
@@ -119,6 +119,10 @@ impl Engine {
         view::validate(request)?;
         let found = match (&request.response_id, &request.url) {
             (Some(id), _) => Found { outcome: self.store.get(id, request.index)?, cached: false },
+            (None, Some(url)) if settings.provider() == Provider::DeepSeek => {
+                let (url, deadline) = (self.admit(settings, url)?, started + self.options.timeout);
+                Found { outcome: self.searcher.fetch_through_deepseek(&url, settings, deadline).await, cached: false }
+            }
             (None, Some(url)) => self.load(&self.admit(settings, url)?, request.mode, started).await,
             (None, None) => return Err(Error::new(ErrorCode::InvalidArgs, "give one of url, urls and responseId")),
         };

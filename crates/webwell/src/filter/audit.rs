@@ -35,6 +35,12 @@ impl Filter for Audit {
                 "cached": result.cached,
                 "duration_ms": result.duration_ms,
             }),
+            Record::Search(result) => {
+                let queries = result.queries.iter().map(|query| {
+                    json!({"query": query.query, "provider": query.provider, "error": code(&query.error), "results": query.results.len()})
+                });
+                json!({"error": code(&result.error), "queries": queries.collect::<Vec<_>>()})
+            }
         };
         line["tool"] = call.tool().into();
         line["time"] = format!("{:.3}", jiff::Timestamp::now()).into();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::Serialize;
 
-use crate::{Error, ErrorCode, FetchRequest, FetchResult};
+use crate::{Error, ErrorCode, FetchRequest, FetchResult, SearchRequest, SearchResult};
 pub use audit::Audit;
 
 /// A hook around every call. Each URL of a batch passes as a call of its own.
@@ -50,6 +50,8 @@ pub trait Filter: Send + Sync + 'static {
 pub enum Call {
     /// A `web_fetch` call.
     Fetch(FetchRequest),
+    /// A `web_search` call, with all its queries.
+    Search(SearchRequest),
 }
 
 impl Call {
@@ -57,6 +59,7 @@ impl Call {
     pub fn tool(&self) -> &'static str {
         match self {
             Self::Fetch(_) => crate::tools::FETCH,
+            Self::Search(_) => crate::tools::SEARCH,
         }
     }
 }
@@ -68,6 +71,8 @@ impl Call {
 pub enum Record {
     /// The result of a `web_fetch` call.
     Fetch(Box<FetchResult>),
+    /// The result of a `web_search` call. It is stored for paging after the filters, so it has no id yet.
+    Search(Box<SearchResult>),
 }
 
 /// What a filter's before phase wants done.

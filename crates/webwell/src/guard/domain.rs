@@ -26,6 +26,10 @@ impl Domain {
         })
     }
 
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// Whether `host` is this domain or lies under it, by whole labels.
     pub(crate) fn covers(&self, host: &Self) -> bool {
         host.0.strip_suffix(&self.0).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('.'))

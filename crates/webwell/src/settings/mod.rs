@@ -23,6 +23,7 @@ use self::files::{Bytes, Files};
 pub use self::older::ImportReport;
 use self::older::OlderSettings;
 pub use self::provider::Provider;
+pub(crate) use self::secret::Key;
 pub use self::snapshot::{KeySource, Settings, SettingsView};
 pub use self::update::SettingsUpdate;
 use crate::{Error, ErrorCode};

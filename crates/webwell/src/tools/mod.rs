@@ -2,6 +2,7 @@
 
 mod arguments;
 mod fetch;
+mod search;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -98,7 +99,7 @@ impl ToolSet {
     /// The definitions of the tools that [`names`](Self::names) lists.
     pub fn definitions(&self) -> Vec<ToolDefinition> {
         let names = self.names();
-        [fetch::definition()].into_iter().filter(|tool| names.contains(&tool.name)).collect()
+        [search::definition(), fetch::definition()].into_iter().filter(|tool| names.contains(&tool.name)).collect()
     }
 
     /// Runs a model's call. Whatever goes wrong, the output's text tells the model.
@@ -106,6 +107,7 @@ impl ToolSet {
         let ToolCall { name, arguments, cancel } = call;
         let arguments = self.permit(&name).and_then(|()| Arguments::new(arguments));
         match name.as_str() {
+            SEARCH => search::call(&self.webwell, arguments, cancel, self.permit(FETCH).is_ok()).await,
             FETCH => fetch::call(&self.webwell, arguments, cancel).await,
             _ => {
                 let error = Error::new(ErrorCode::InvalidArgs, no_such_tool(&name));

@@ -6,6 +6,8 @@ mod filters;
 mod guard;
 mod proxy;
 mod robots;
+mod search;
+mod settings;
 mod support;
 mod tls;
 mod tools;

@@ -1,0 +1,98 @@
+//! Makes a provider's matches fit to show: filtered, merged, cut to size, and with no key or invisible text.
+
+use std::collections::HashMap;
+
+use url::Url;
+
+use super::SearchHit;
+use super::providers::{Found, Query};
+use crate::Settings;
+use crate::guard::{self, Domain, Policy};
+
+pub(super) const MAX_TITLE_CHARS: usize = 300;
+/// Room for DeepSeek's longest summaries.
+const MAX_SNIPPET_CHARS: usize = 5000;
+const MAX_DATE_CHARS: usize = 40;
+
+#[derive(Default)]
+pub(super) struct Tidied {
+    pub(super) answer: String,
+    pub(super) hits: Vec<SearchHit>,
+    pub(super) refused_by_policy: usize,
+    pub(super) outside_filter: usize,
+    pub(super) unusable: usize,
+}
+
+pub(super) fn tidy(found: Found, query: &Query, policy: &Policy, settings: &Settings) -> Tidied {
+    let mut tidied = Tidied::default();
+    let mut places = HashMap::<String, usize>::new();
+    for hit in found.hits {
+        let Some(url) = guard::parse_url(&hit.url).ok().filter(|url| !settings.holds_key(url.as_str())) else {
+            tidied.unusable += 1;
+            continue;
+        };
+        if policy.decide(&url).is_err() {
+            tidied.refused_by_policy += 1;
+        } else if !query.domains.admits(&url) {
+            tidied.outside_filter += 1;
+        } else if let Some(&place) = places.get(&page_identity(&url)) {
+            merge(&mut tidied.hits[place], clean(&hit, url, settings));
+        } else if tidied.hits.len() < query.count {
+            places.insert(page_identity(&url), tidied.hits.len());
+            tidied.hits.push(clean(&hit, url, settings));
+        }
+    }
+    // An answer is drawn from the matches, so it may repeat one that was dropped.
+    if tidied.refused_by_policy + tidied.outside_filter == 0 {
+        tidied.answer = one_line(&found.answer, MAX_SNIPPET_CHARS, settings);
+    }
+    tidied
+}
+
+fn clean(hit: &SearchHit, url: Url, settings: &Settings) -> SearchHit {
+    let day = |text: &str| match text.get(..10).filter(|day| day.parse::<jiff::civil::Date>().is_ok()) {
+        Some(day) => day.to_owned(),
+        None => one_line(text, MAX_DATE_CHARS, settings),
+    };
+    SearchHit {
+        title: one_line(&hit.title, MAX_TITLE_CHARS, settings),
+        url: url.into(),
+        snippet: one_line(&hit.snippet, MAX_SNIPPET_CHARS, settings),
+        published: hit.published.as_deref().map(day).filter(|date| !date.is_empty()),
+    }
+}
+
+/// The better ranked match keeps its place and gains what it lacked.
+fn merge(kept: &mut SearchHit, duplicate: SearchHit) {
+    if kept.title.is_empty() {
+        kept.title = duplicate.title;
+    }
+    if duplicate.snippet.len() > kept.snippet.len() {
+        kept.snippet = duplicate.snippet;
+    }
+    kept.published = kept.published.take().or(duplicate.published);
+}
+
+/// What two addresses of one page share: all but the scheme, `www.`, a trailing slash, campaign tags and the fragment.
+pub(super) fn page_identity(url: &Url) -> String {
+    let pairs = url.query().unwrap_or_default().split('&').filter(|pair| !pair.starts_with("utm_"));
+    // Single-page applications keep their routes in the fragment.
+    let route = url.fragment().filter(|fragment| fragment.starts_with(['/', '!'])).unwrap_or_default();
+    let (host, path, query) = (Domain::of(url), url.path().trim_end_matches('/'), pairs.collect::<Vec<_>>().join("&"));
+    format!("{}:{}{path}?{query}#{route}", host.as_str(), url.port().unwrap_or_default())
+}
+
+/// On one line, a provider's text cannot pose as another result. Keys go before the cut, which could split one.
+pub(super) fn one_line(text: &str, max_chars: usize, settings: &Settings) -> String {
+    let visible = webwell_extract::strip_invisible(text);
+    shorten(&settings.redact(&visible.split_whitespace().collect::<Vec<_>>().join(" ")), max_chars)
+}
+
+/// At most `max_chars`, the last of them an ellipsis if any were cut.
+pub(super) fn shorten(text: &str, max_chars: usize) -> String {
+    match max_chars.checked_sub(1) {
+        _ if text.chars().nth(max_chars).is_none() => text.to_owned(),
+        Some(kept) => text.chars().take(kept).chain(['…']).collect(),
+        None => String::new(),
+    }
+}
