@@ -73,7 +73,9 @@ impl Exchange<'_> {
         let (lane, pacer) = (lane(self.route, self.settings), &self.sender.pacer);
         let stated = self.sender.stated_rates.lock().unwrap_or_else(PoisonError::into_inner).get(&lane).copied();
         let rate = stated.unwrap_or(self.route.rate);
-        let mut wait = pacer.reserve(lane, rate, deadline - Instant::now()).map_err(|wait| Failure {
+        // A request that starts just before its deadline would only time out, and be paid for.
+        let patience = || (deadline - Instant::now()) * 3 / 4;
+        let mut wait = pacer.reserve(lane, rate, patience()).map_err(|wait| Failure {
             pause: Some(wait),
             ..Failure::new(Cause::NoSlot, "no request could start before the deadline")
         })?;
@@ -94,7 +96,7 @@ impl Exchange<'_> {
                 pacer.hold(lane, rate, pause);
             }
             let Some(backoff) = retry_waits.next().filter(|_| may_pass && self.may_retry) else { return Err(failure) };
-            let (backoff, patience) = (pause.unwrap_or(backoff), deadline - Instant::now());
+            let (backoff, patience) = (pause.unwrap_or(backoff), patience());
             match (backoff < patience).then(|| pacer.reserve(lane, rate, patience)) {
                 Some(Ok(slot)) => wait = slot.max(backoff),
                 _ => return Err(failure),
