@@ -3,18 +3,20 @@
 //! This is a library only so that the Python package can carry the same command; it is no API for other programs.
 
 mod check;
+mod config;
 mod demo;
 mod extract;
 mod fetch;
 mod mcp;
 mod operator;
+mod search;
 mod terminal;
 
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 use webwell::ErrorCode;
@@ -29,12 +31,12 @@ pub use operator::Program;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    #[command(flatten)]
-    operator: OperatorFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Search the web
+    Search(search::Search),
     /// Fetch URLs and print them as Markdown
     Fetch(fetch::Fetch),
     /// Convert local files as a fetch would, offline
@@ -43,6 +45,9 @@ enum Command {
     Check(check::Check),
     /// Serve the tools to an MCP client over standard input and output
     Mcp(mcp::Mcp),
+    /// Show or change the switches, the search provider and its key
+    #[command(subcommand)]
+    Config(config::Config),
     /// Take a tour against a built-in site, with no network
     Demo(demo::Demo),
     /// Convert one PDF for the parent process
@@ -74,14 +79,14 @@ impl From<Exit> for ExitCode {
 /// Runs a command line, whose first word is the program's name.
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>, program: &Program) -> Exit {
-    let cli = match Cli::try_parse_from(operator::attach_switch_values(arguments)) {
-        Ok(cli) => cli,
+    let (command, operator) = match parse(arguments) {
+        Ok(parsed) => parsed,
         Err(error) => {
             let _ = error.print();
             return if error.use_stderr() { Exit::Usage } else { Exit::Success };
         }
     };
-    dispatch(cli, program).unwrap_or_else(|error| {
+    dispatch(command, &operator, program).unwrap_or_else(|error| {
         // The reader has what it wanted, as with `webwell fetch URL | head`.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return Exit::Success;
@@ -94,15 +99,24 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, program: &Program) -> 
     })
 }
 
-fn dispatch(Cli { command, operator }: Cli, program: &Program) -> anyhow::Result<Exit> {
+/// The flags are not a flattened field: clap would take the command's share of them away before they are read.
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Command, OperatorFlags), clap::Error> {
+    let matches =
+        OperatorFlags::augment_args(Cli::command()).try_get_matches_from(operator::attach_switch_values(arguments))?;
+    Ok((Cli::from_arg_matches(&matches)?.command, OperatorFlags::from_arg_matches(&matches)?))
+}
+
+fn dispatch(command: Command, operator: &OperatorFlags, program: &Program) -> anyhow::Result<Exit> {
     start_logging()?;
     let builder = || operator.builder(program);
     match command {
+        Command::Search(search) => block_on(search.run(&builder()?.build()?)),
         Command::Fetch(fetch) => block_on(fetch.run(builder()?)),
         Command::Extract(extract) => extract.run(&builder()?.build()?),
         Command::Check(check) => block_on(check.run(&builder()?.build()?)),
         Command::Mcp(mcp) => block_on(mcp.run(&builder()?.build()?)),
-        Command::Demo(demo) => block_on(demo.run(&operator, program)),
+        Command::Config(config) => config.run(&operator::open_settings()?),
+        Command::Demo(demo) => block_on(demo.run(operator, program)),
         Command::PdfWorker => Ok(Exit::unless(webwell::extract::serve_pdf_worker() != ExitCode::SUCCESS)),
     }
 }

@@ -34,13 +34,18 @@ pub(crate) struct OperatorFlags(Vec<(&'static str, Value)>);
 
 impl OperatorFlags {
     pub(crate) fn builder(&self, program: &Program) -> Result<Builder, webwell::Error> {
-        let settings = SettingsStore::open(SettingsStore::default_home()?)?;
-        for warning in settings.current().warnings() {
-            terminal::note(&format!("warning: {warning}"));
-        }
-        let builder = program.builder().settings(settings).environment();
+        let builder = program.builder().settings(open_settings()?).environment();
         Ok(self.0.iter().fold(builder, |builder, (name, value)| builder.option(name, value.clone())))
     }
+}
+
+/// Opens the data folder, and says what in it is ignored.
+pub(crate) fn open_settings() -> Result<SettingsStore, webwell::Error> {
+    let settings = SettingsStore::open(SettingsStore::default_home()?)?;
+    for warning in settings.current().warnings() {
+        terminal::note(&format!("warning: {warning}"));
+    }
+    Ok(settings)
 }
 
 fn flag(option: &OptionInfo) -> String {

@@ -5,7 +5,7 @@ mod site;
 use anyhow::ensure;
 use clap::Args;
 use serde_json::{Value, json};
-use webwell::{ToolCall, ToolSet};
+use webwell::{SettingsStore, ToolCall, ToolSet};
 
 use crate::operator::{OperatorFlags, Program};
 use crate::{Exit, terminal};
@@ -25,7 +25,10 @@ impl Demo {
         } else {
             terminal::print("The real engine, against a built-in site on loopback. Nothing leaves this machine.")?;
             let site = Site::start().await?;
-            offline(&Tour(program.builder().resolver(site).dialer(site).enable_cache(true).build()?.tools())).await?;
+            let settings = SettingsStore::in_memory().with_env([("SEARXNG_BASE_URL", "http://search.example")])?;
+            let webwell =
+                program.builder().settings(settings).resolver(site).dialer(site).enable_cache(true).build()?;
+            offline(&Tour(webwell.tools())).await?;
         }
         terminal::print("\nEvery step did what it should.")?;
         Ok(Exit::Success)
@@ -33,8 +36,12 @@ impl Demo {
 }
 
 async fn offline(tour: &Tour) -> anyhow::Result<()> {
-    let guide = json!({"url": "http://tides.example/guide", "limit": 600});
-    let first = tour.fetch("Read a page: the menus and the cookie notice are gone", guide, "Next: web_fetch").await?;
+    let search = ToolCall::new("web_search", json!({"query": "how tides work"}));
+    let found =
+        tour.step("Search: a duplicate and a private address are dropped", search, "2. Notice to mariners").await?;
+    let guide = json!({"url": found["queries"][0]["results"][0]["url"], "limit": 600});
+    let first =
+        tour.fetch("Read the first result: the menus and the cookie notice are gone", guide, "Next: web_fetch").await?;
     let id = &first["response_id"];
     let rest = json!({"responseId": id, "offset": first["next_offset"]});
     tour.fetch("Read on, with no second request: code and tables are intact", rest, "| Dover |").await?;
@@ -53,6 +60,8 @@ async fn offline(tour: &Tour) -> anyhow::Result<()> {
 }
 
 async fn live(tour: &Tour) -> anyhow::Result<()> {
+    let search = ToolCall::new("web_search", json!({"query": "python regular expression syntax", "numResults": 3}));
+    tour.step("Search", search, "\n1. ").await?;
     let page = json!({"url": "https://docs.python.org/3/library/re.html", "limit": 1000});
     let first = tour.fetch("Read a page", page, "Next: web_fetch").await?;
     let question = json!({"responseId": first["response_id"], "query": "negative lookbehind", "limit": 1000});

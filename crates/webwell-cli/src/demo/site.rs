@@ -22,6 +22,7 @@ pub(super) struct Site {
 impl Site {
     pub(super) async fn start() -> io::Result<Self> {
         let routes = Router::new()
+            .route("/search", get(([(CONTENT_TYPE, "application/json")], include_str!("search.json"))))
             .route("/guide", get(Html(include_str!("guide.html"))))
             .route("/wall", get(Html(include_str!("wall.html"))))
             .route("/notice.pdf", get(([(CONTENT_TYPE, "application/pdf")], include_bytes!("notice.pdf"))))
