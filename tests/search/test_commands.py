@@ -99,7 +99,8 @@ def test_a_running_server_follows_the_switches_of_another_process(webwell, stand
 
     webwell.run("config", "set", "search_enabled", "false")
     assert mcp.tools() == ["web_fetch"]
-    (webwell.home / "config.json").write_text("{")
+    (webwell.folder / "broken.json").write_text("{")
+    (webwell.folder / "broken.json").replace(webwell.home / "config.json")
     assert mcp.tools() == ["web_fetch"]
     assert mcp.close().count("last good settings") == 1
 

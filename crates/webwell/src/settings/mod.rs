@@ -18,6 +18,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use etcetera::BaseStrategy;
+
 use self::environment::Environment;
 use self::files::{Bytes, Files};
 pub use self::older::ImportReport;
@@ -52,7 +54,7 @@ impl SettingsStore {
     /// `INVALID_CONFIG` if the variable is unset and the user has no home folder.
     pub fn default_home() -> Result<PathBuf, Error> {
         let named = std::env::var_os("WEBWELL_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        named.or_else(|| Some(dirs::config_dir()?.join("webwell"))).ok_or_else(|| {
+        named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.config_dir().join("webwell"))).ok_or_else(|| {
             Error::new(ErrorCode::InvalidConfig, "this user has no configuration folder; set WEBWELL_HOME to one")
         })
     }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use webwell::{
-    Builder, ErrorCode, FetchRequest, Mode, Provider, SearchRequest, SettingsStore, SettingsUpdate, Webwell,
+    Builder, Call, Decision, ErrorCode, FetchRequest, Mode, Provider, Record, SearchRequest, SearchResult,
+    SettingsStore, SettingsUpdate, Webwell,
 };
 
 use super::{KEY, code, json_reply, matches, message};
@@ -110,4 +111,23 @@ async fn its_results_have_their_own_entries_and_outlive_a_switch() {
     assert_eq!(site.requests().len(), 2);
     choose(&webwell, Provider::DeepSeek);
     assert_eq!(webwell.fetch("http://a.test/").await.content, "remote");
+}
+
+#[tokio::test]
+async fn it_keeps_its_latest_50_results() {
+    // A filter answers, because 51 paced requests would take ten seconds.
+    let answer: SearchResult =
+        serde_json::from_value(json!({"queries": [{"query": "a", "provider": "deepseek"}]})).unwrap();
+    let builder = Net::default().builder().store_max_results(1000);
+    let webwell = builder.before_tool_callback(move |call| match call {
+        Call::Search(_) => Decision::Answer(Record::Search(Box::new(answer.clone()))),
+        _ => Decision::Continue,
+    });
+    let webwell = webwell.build().unwrap();
+    let mut ids = Vec::new();
+    for _ in 0..51 {
+        ids.push(webwell.search("a").await.response_id);
+    }
+    assert_eq!(support::code(&webwell.fetch(FetchRequest::stored(&ids[0])).await), Some(ErrorCode::UnknownResponseId));
+    assert_eq!(support::code(&webwell.fetch(FetchRequest::stored(&ids[1])).await), None);
 }
