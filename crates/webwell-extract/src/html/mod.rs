@@ -1,30 +1,113 @@
 //! Reads HTML: parse into a flat tree, reduce it to what a reader sees, choose the content, write Markdown.
-#![allow(dead_code)]
 
+mod backstage;
+mod companions;
+mod metadata;
+mod obstacle;
+mod payload;
 pub(crate) mod select;
 mod shape;
+mod thread;
 mod tree;
 mod write;
 
 use crate::{Document, Error, Input, Mode};
-use tree::{Dom, Tag};
+use backstage::Backstage;
+use obstacle::Glance;
+use tree::Dom;
+
+/// With this much text chosen, the page's data is not searched for more.
+const AMPLE_BYTES: usize = 1000;
+
+/// With less text than this, a page shows nothing of its own, and any prose in its data is better.
+const SCANT_BYTES: usize = 150;
 
 /// Converts a decoded page, in readable or full mode.
 pub(crate) fn convert(text: &str, input: &Input) -> Result<Document, Error> {
-    let (dom, mut document) = read(text, input)?;
-    let keep =
-        if input.mode == Mode::Full { vec![true; dom.len()] } else { select::choose(&dom, input, &mut document)? };
-    (document.content, document.anchors) = write::markdown(&dom, &keep, input.url, &input.stop)?;
-    if document.content.trim().is_empty() {
-        return Err(Error::NoText("the page has no text".into()));
-    }
-    Ok(document)
+    Parsed::read(text, input)?.convert(input, |dom, document| select::choose(dom, input, document))
 }
 
-/// The tree that content is chosen from, and a document with the page's title and metadata.
-fn read<'a>(text: &'a str, input: &Input) -> Result<(Dom<'a>, Document), Error> {
-    let mut dom = tree::parse(text, text.starts_with("<?xml"), &input.stop)?;
-    let title = (0..dom.len()).find(|&id| dom.tag(id) == Tag::Title).map(|id| dom.line(id, 500));
-    shape::shape(&mut dom, &input.stop)?;
-    Ok((dom, Document { title: title.unwrap_or_default(), ..Document::default() }))
+/// A page that has been parsed and shaped.
+struct Parsed<'a> {
+    dom: Dom<'a>,
+    /// The title and metadata.
+    document: Document,
+    backstage: Backstage<'a>,
+    /// The article's text according to its JSON-LD.
+    stated_body: Option<String>,
+}
+
+impl<'a> Parsed<'a> {
+    fn read(text: &'a str, input: &Input) -> Result<Self, Error> {
+        let xhtml = input.content_type.is_some_and(|kind| kind.contains("xhtml")) || text.starts_with("<?xml");
+        let mut dom = tree::parse(text, xhtml, &input.stop)?;
+        let backstage = Backstage::new(&dom, input.url);
+        let (document, stated_body) = metadata::read(&dom, &backstage);
+        shape::shape(&mut dom, &input.stop)?;
+        Ok(Self { dom, document, backstage, stated_body })
+    }
+
+    /// In readable mode, `choose` says for each node whether it is content.
+    fn convert(
+        &self,
+        input: &Input,
+        choose: impl FnOnce(&Dom, &mut Document) -> Result<Vec<bool>, Error>,
+    ) -> Result<Document, Error> {
+        let (dom, mut document) = (&self.dom, self.document.clone());
+        let glance = Glance::new(dom);
+        if let Some(glance) = &glance {
+            obstacle::check_barriers(self, glance)?;
+        }
+        let mut keep = vec![true; dom.len()];
+        if input.mode != Mode::Full {
+            keep = choose(dom, &mut document)?;
+            thread::complete(dom, &mut keep);
+            companions::add(dom, &mut keep);
+        }
+        let shown = text_bytes(dom, &keep).min(glance.as_ref().map_or(usize::MAX, |glance| glance.size));
+        if let Some(recovered) = self.recover(input, shown)? {
+            return Ok(recovered);
+        }
+        if let Some(glance) = &glance {
+            obstacle::check_emptiness(self, glance)?;
+        }
+        (document.content, document.anchors) = write::markdown(dom, &keep, self.backstage.base.as_ref(), &input.stop)?;
+        Ok(document)
+    }
+
+    /// The text in the page's data, if there is far more of it than the `shown` bytes and the page lacks it.
+    fn recover(&self, input: &Input, shown: usize) -> Result<Option<Document>, Error> {
+        let html = match &self.stated_body {
+            Some(body) if shown < AMPLE_BYTES => {
+                let data = payload::html(self, true);
+                // The scripts' copy has the markup that JSON-LD leaves out.
+                if data.len() > body.len() { data } else { payload::article(body) }
+            }
+            None if shown < AMPLE_BYTES => payload::html(self, shown >= SCANT_BYTES),
+            _ => return Ok(None),
+        };
+        let mut dom = tree::parse(&html, false, &input.stop)?;
+        shape::shape(&mut dom, &input.stop)?;
+        let all = vec![true; dom.len()];
+        if text_bytes(&dom, &all) < (3 * shown).max(SCANT_BYTES) || self.shows(&dom) {
+            return Ok(None);
+        }
+        let mut document = self.document.clone();
+        (document.content, document.anchors) = write::markdown(&dom, &all, self.backstage.base.as_ref(), &input.stop)?;
+        document.warnings.push("the text comes from the page's data, which its scripts would display".into());
+        Ok(Some(document))
+    }
+
+    /// Whether the page itself shows the longest texts of `other`.
+    fn shows(&self, other: &Dom) -> bool {
+        let mut texts: Vec<_> = (0..other.len()).map(|id| other.text(id).trim()).collect();
+        texts.sort_unstable_by_key(|text| std::cmp::Reverse(text.len()));
+        let page = self.dom.line(0, usize::MAX);
+        let is_shown = |text: &&str| page.contains(&text[text.floor_char_boundary(text.len().saturating_sub(40))..]);
+        texts.iter().take(5).filter(|text| !text.is_empty()).all(is_shown)
+    }
+}
+
+fn text_bytes(dom: &Dom, keep: &[bool]) -> usize {
+    (0..dom.len()).filter(|&id| keep[id]).map(|id| dom.text(id).trim_ascii().len()).sum()
 }

@@ -39,7 +39,7 @@ pub fn explain(input: &Input) -> Result<Vec<ScoredBlock>, Error> {
         return Err(Error::Unsupported("only an HTML page has blocks to explain".into()));
     }
     let text = charset::decode(input, Kind::Html);
-    let (dom, document) = crate::html::read(&text, input)?;
+    let crate::html::Parsed { dom, document, .. } = crate::html::Parsed::read(&text, input)?;
     let Choice { page, chances, fates } = Choice::new(&Model::shipped(), &dom, input, &document)?;
     let judged = page.blocks.iter().zip(chances).zip(fates);
     Ok(judged

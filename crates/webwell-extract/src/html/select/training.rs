@@ -7,8 +7,8 @@ use super::model::{self, Model};
 use super::page::Page;
 use super::text::Token;
 use super::{choose_with, context, explain, features};
-use crate::html::tree::Dom;
-use crate::{Document, Error, Input};
+use crate::html::Parsed;
+use crate::{Error, Input};
 
 pub fn decode(bytes: &[u8]) -> String {
     crate::charset::decode(&Input::new(bytes), crate::Kind::Html).into_owned()
@@ -25,8 +25,7 @@ impl<'a> Weights<'a> {
 /// A page that has been read once, to be measured under many weights.
 pub struct Sample<'a> {
     input: Input<'a>,
-    dom: Dom<'a>,
-    document: Document,
+    parsed: Parsed<'a>,
     page: Page,
 }
 
@@ -35,13 +34,13 @@ pub type Term = (usize, f32);
 
 impl<'a> Sample<'a> {
     pub fn new(text: &'a str, input: Input<'a>) -> Result<Self, Error> {
-        let (dom, document) = crate::html::read(text, &input)?;
-        let page = Page::new(&dom, &input, &document);
-        Ok(Self { input, dom, document, page })
+        let parsed = Parsed::read(text, &input)?;
+        let page = Page::new(&parsed.dom, &input, &parsed.document);
+        Ok(Self { input, parsed, page })
     }
 
     pub fn texts(&self) -> Vec<String> {
-        self.page.blocks.iter().map(|block| explain::line(&self.dom, block)).collect()
+        self.page.blocks.iter().map(|block| explain::line(&self.parsed.dom, block)).collect()
     }
 
     pub fn kind_terms(&self) -> Vec<Term> {
@@ -77,9 +76,8 @@ impl<'a> Sample<'a> {
 
     /// What the product would return with these weights.
     pub fn markdown(&self, Weights(model): &Weights) -> Result<String, Error> {
-        let mut document = self.document.clone();
-        let keep = choose_with(model, &self.dom, &self.input, &mut document)?;
-        Ok(crate::html::write::markdown(&self.dom, &keep, self.input.url, &self.input.stop)?.0)
+        let document = self.parsed.convert(&self.input, |dom, document| choose_with(model, dom, &self.input, document));
+        Ok(document?.content)
     }
 }
 

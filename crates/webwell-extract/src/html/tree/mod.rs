@@ -56,7 +56,7 @@ pub(crate) struct Dom<'a> {
     attrs: Vec<(Attr, Span)>,
 }
 
-impl Dom<'_> {
+impl<'a> Dom<'a> {
     /// The number of nodes. Ids run from 0 to this.
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
@@ -128,6 +128,17 @@ impl Dom<'_> {
     pub(crate) fn text(&self, id: NodeId) -> &str {
         let node = &self.nodes[id];
         if node.tag == Tag::Text { self.resolve(node.data) } else { "" }
+    }
+
+    /// The content of a script or style element.
+    pub(crate) fn raw_text(&self, id: NodeId) -> &'a str {
+        let text = self.children(id).next().filter(|&text| self.tag(text) == Tag::Text);
+        text.and_then(|text| self.source.get(self.nodes[text].data.range())).unwrap_or_default()
+    }
+
+    /// The kept attributes of all elements, those that have since been removed included.
+    pub(crate) fn source_attrs(&self) -> impl Iterator<Item = (Attr, &str)> {
+        self.attrs.iter().map(|&(name, value)| (name, self.resolve(value)))
     }
 
     /// The kept attributes of an element.

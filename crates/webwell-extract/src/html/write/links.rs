@@ -7,7 +7,7 @@ use url::Url;
 const MAX_URL_BYTES: usize = 2048;
 
 /// `None` for a destination that is no use to a reader: a script, embedded data, or nothing.
-pub(super) fn destination(reference: &str, base: Option<&Url>) -> Option<String> {
+pub(crate) fn destination(reference: &str, base: Option<&Url>) -> Option<String> {
     let reference = reference.trim();
     if matches!(reference, "" | "#") || reference.len() > MAX_URL_BYTES {
         return None;

@@ -15,6 +15,7 @@ use super::tree::{Attr, Dom, NodeId, Tag};
 use crate::{Anchor, Error, Stop};
 use blocks::{Blocks, Kind};
 use inline::{Gap, Inline, Mark};
+pub(super) use links::destination;
 use table::Grid;
 
 /// Markdown may be this many times the size of its source, beyond a small page's allowance.

@@ -1,0 +1,96 @@
+//! What a page holds besides its visible content, noted before shaping removes it.
+
+use url::Url;
+
+use super::tree::{Attr, Dom, Tag};
+
+/// A refresh that waits longer than this is not a redirect.
+const MAX_REFRESH_SECONDS: f32 = 5.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScriptKind {
+    Code,
+    Json,
+    LinkedData,
+    Other,
+}
+
+#[derive(Debug)]
+pub(super) struct Script<'a> {
+    pub(super) kind: ScriptKind,
+    pub(super) text: &'a str,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Backstage<'a> {
+    /// What links are resolved against.
+    pub(super) base: Option<Url>,
+    /// Where a prompt meta refresh leads.
+    pub(super) refresh: Option<Url>,
+    pub(super) scripts: Vec<Script<'a>>,
+    /// Whether a `noscript` element mentions JavaScript.
+    pub(super) asks_for_scripts: bool,
+    /// Whether a form asks for more than the answer to a challenge.
+    pub(super) has_real_form: bool,
+    /// The first page that a frame shows.
+    pub(super) frame: Option<String>,
+}
+
+impl<'a> Backstage<'a> {
+    pub(super) fn new(dom: &Dom<'a>, url: Option<&Url>) -> Self {
+        let mut found = Self::default();
+        let (mut base, mut refresh, mut frame) = (None, None, None);
+        for id in 0..dom.len() {
+            match dom.tag(id) {
+                Tag::Base => base = base.or(dom.attr(id, Attr::Href)),
+                Tag::Frame => frame = frame.or(dom.attr(id, Attr::Src)),
+                Tag::Meta if dom.attr(id, Attr::HttpEquiv).is_some_and(|name| name.eq_ignore_ascii_case("refresh")) => {
+                    refresh = refresh.or_else(|| refresh_target(dom.attr(id, Attr::Content)?));
+                }
+                Tag::Script => {
+                    let kind = match dom.attr(id, Attr::Type).unwrap_or_default() {
+                        "application/ld+json" => ScriptKind::LinkedData,
+                        kind if kind.ends_with("json") => ScriptKind::Json,
+                        kind if kind.is_empty() || kind == "module" || kind.ends_with("script") => ScriptKind::Code,
+                        _ => ScriptKind::Other,
+                    };
+                    found.scripts.push(Script { kind, text: dom.raw_text(id) });
+                }
+                Tag::Noscript if !found.asks_for_scripts => {
+                    found.asks_for_scripts = dom.descendants(id).take(16).any(|node| {
+                        let text = dom.text(node).as_bytes();
+                        text[..text.len().min(400)].windows(10).any(|word| word.eq_ignore_ascii_case(b"javascript"))
+                    });
+                }
+                Tag::Input => found.has_real_form |= matches!(dom.attr(id, Attr::Type), Some("password" | "email")),
+                Tag::Textarea => {
+                    found.has_real_form |= !dom.attr(id, Attr::Name).is_some_and(|name| name.contains("captcha"))
+                }
+                _ => {}
+            }
+        }
+        let resolve = |base: Option<&Url>, reference| Url::options().base_url(base).parse(reference).ok();
+        let stated = base.and_then(|base| resolve(url, base)).filter(|base| matches!(base.scheme(), "http" | "https"));
+        found.base = stated.or_else(|| url.cloned());
+        let is_this_page = |target: &Url| {
+            url.is_some_and(|url| url[..url::Position::AfterQuery] == target[..url::Position::AfterQuery])
+        };
+        found.refresh =
+            refresh.and_then(|target| resolve(found.base.as_ref(), target)).filter(|target| !is_this_page(target));
+        found.frame = frame.and_then(|frame| super::write::destination(frame, found.base.as_ref()));
+        found
+    }
+
+    pub(super) fn scripts_of(&self, kind: ScriptKind) -> impl Iterator<Item = &'a str> {
+        self.scripts.iter().filter(move |script| script.kind == kind).map(|script| script.text)
+    }
+}
+
+/// Reads `0; url='next.html'`, where all but the delay and the address is optional.
+fn refresh_target(content: &str) -> Option<&str> {
+    let (delay, rest) = content.trim().split_once([';', ',', ' '])?;
+    let rest = rest.trim_start_matches([';', ',', ' ', '\t', '\n']);
+    let named = rest.split_once('=').filter(|(name, _)| name.trim().eq_ignore_ascii_case("url"));
+    let target = named.map_or(rest, |(_, target)| target).trim().trim_matches(['\'', '"']);
+    (delay.parse::<f32>().ok()? <= MAX_REFRESH_SECONDS && !target.is_empty()).then_some(target)
+}

@@ -1,0 +1,115 @@
+//! Recognises a response that is not the page: a bot wall, a redirect stub, a script shell or nothing at all.
+//!
+//! All of them say little, so a page with much text is never examined, whatever it is about.
+
+mod shell;
+mod wall;
+
+use super::Parsed;
+use super::tree::{Attr, Dom, Tag};
+use crate::Error;
+
+/// The wordiest walls explain themselves in a few paragraphs.
+const MAX_PROSE_BYTES: usize = 3000;
+
+const MAX_STUB_BYTES: usize = 500;
+
+/// What a page with little text says.
+pub(super) struct Glance {
+    /// Each block of text in lower case, leaving out navigation, page headers and footers.
+    blocks: Vec<Block>,
+    /// The bytes of that text, with links at a quarter of their length.
+    pub(super) size: usize,
+    links: usize,
+    has_article: bool,
+}
+
+#[derive(Default)]
+struct Block {
+    text: String,
+    size: usize,
+    is_heading: bool,
+}
+
+impl Glance {
+    /// `None` for a page with much text.
+    pub(super) fn new(dom: &Dom) -> Option<Self> {
+        let mut glance = Self { blocks: vec![Block::default()], size: 0, links: 0, has_article: false };
+        let (mut id, mut link_end, mut block_end) = (0, 0, 0);
+        while id < dom.len() {
+            let tag = dom.tag(id);
+            if is_furniture(dom, id) {
+                id = dom.end(id);
+                continue;
+            }
+            if tag.is_block() || id == block_end {
+                block_end = if tag.is_block() { dom.end(id) } else { 0 };
+                glance.blocks.pop_if(|last| last.text.is_empty());
+                glance.blocks.push(Block { is_heading: tag.is_heading(), ..Block::default() });
+            }
+            glance.has_article |= tag == Tag::Article;
+            if tag == Tag::A {
+                (link_end, glance.links) = (dom.end(id), glance.links + 1);
+            }
+            let text = dom.text(id).trim();
+            let size = if id < link_end { text.len().div_ceil(4) } else { text.len() };
+            glance.size += size;
+            if glance.size > MAX_PROSE_BYTES {
+                return None;
+            }
+            if let Some(block) = glance.blocks.last_mut() {
+                block.size += size;
+                block.text.extend(text.split_whitespace().flat_map(|word| [word, " "]));
+            }
+            id += 1;
+        }
+        for block in &mut glance.blocks {
+            block.text = fold(&block.text);
+        }
+        Some(glance)
+    }
+}
+
+fn is_furniture(dom: &Dom, id: usize) -> bool {
+    match dom.tag(id) {
+        Tag::Nav | Tag::Footer => true,
+        Tag::Header => !dom.descendants(id).take(50).any(|node| dom.tag(node) == Tag::H1),
+        Tag::Div => matches!(dom.attr(id, Attr::Role), Some("navigation" | "banner" | "contentinfo")),
+        _ => false,
+    }
+}
+
+/// Lower case, with one kind of apostrophe.
+fn fold(text: &str) -> String {
+    text.trim().to_lowercase().replace('’', "'")
+}
+
+/// Walls and redirects, which stand whatever data the page carries.
+pub(super) fn check_barriers(page: &Parsed, glance: &Glance) -> Result<(), Error> {
+    if let Some(wall) = wall::find(page, glance) {
+        return Err(Error::BotChallenge(format!(
+            "the site answered with {wall} in place of the page; try another source for it"
+        )));
+    }
+    match &page.backstage.refresh {
+        Some(target) if glance.size <= MAX_STUB_BYTES => Err(Error::Refresh(Box::new(target.clone()))),
+        _ => Ok(()),
+    }
+}
+
+/// Shells and empty pages, once the page's data has given no text either.
+pub(super) fn check_emptiness(page: &Parsed, glance: &Glance) -> Result<(), Error> {
+    if shell::is_shell(page, glance) {
+        return Err(Error::NeedsJavascript(
+            "the page has no content until its scripts run; use a browser to render it, or try another source".into(),
+        ));
+    }
+    let dom = &page.dom;
+    if (0..dom.len()).any(|id| !crate::invisible::strip(dom.text(id)).trim_start().is_empty()) {
+        return Ok(());
+    }
+    Err(Error::NoText(match &page.backstage.frame {
+        Some(frame) => format!("the page only holds frames; the first shows {frame}"),
+        None => "the page has no visible text; the raw mode shows its source".into(),
+    }))
+}

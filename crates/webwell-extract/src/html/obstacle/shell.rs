@@ -1,0 +1,83 @@
+//! Tells a page that waits for its scripts from one that is just short.
+
+use super::{Glance, fold, is_furniture};
+use crate::html::Parsed;
+use crate::html::backstage::ScriptKind;
+use crate::html::tree::{Attr, Dom, NodeId, Tag};
+
+/// Besides its title and notices, a shell says no more than a few labels do.
+const MAX_LABEL_BYTES: usize = 30;
+
+/// With two signs of a shell, this much text is taken for its frame.
+const MAX_FRAME_BYTES: usize = 300;
+
+const MAX_NOTICE_BYTES: usize = 400;
+
+#[rustfmt::skip]
+const MOUNT_POINTS: [&str; 18] = [
+    "root", "app", "__next", "__nuxt", "___gatsby", "__docusaurus", "svelte", "react-root", "react-app", "app-root",
+    "q-app", "application", "app-mount", "swagger-ui", "redoc", "notion-app", "data-preloaded", "mount",
+];
+
+#[rustfmt::skip]
+const WAITING: [&str; 16] = [
+    "loading", "please wait", "initializing", "加载中", "正在加载", "載入中", "読み込み中", "로딩", "загрузка", "chargement",
+    "cargando", "carregando", "caricamento", "wird geladen", "lädt", "laden",
+];
+
+#[rustfmt::skip]
+const ENABLING: [&str; 24] = [
+    "enable", "disabled", "require", "need", "turn on", "turned off", "without", "not available", "support", "activ",
+    "aktiv", "habilit", "abilit", "ativ", "benötig", "schakel", "включ", "启用", "开启", "啟用", "有効", "無効", "활성화", "włącz",
+];
+
+pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
+    let title = fold(&page.document.title);
+    let (mut size, mut has_notice, mut is_waiting) = (0, false, false);
+    for block in glance.blocks.iter().filter(|block| !block.text.is_empty()) {
+        let text = &block.text;
+        if text.len() < MAX_NOTICE_BYTES
+            && text.contains("javascript")
+            && ENABLING.iter().any(|word| text.contains(word))
+        {
+            has_notice = true;
+        } else if text.len() < 60 && WAITING.iter().any(|word| text.starts_with(word)) {
+            is_waiting = true;
+        } else if !title.contains(text) {
+            size += block.size;
+        }
+    }
+    let dom = &page.dom;
+    let has_scripts = page.backstage.scripts_of(ScriptKind::Code).next().is_some();
+    let has_empty_mount = (0..dom.len()).filter(|&id| is_mount_point(dom, id)).take(8).any(|id| is_empty(dom, id));
+    let asks = has_notice || page.backstage.asks_for_scripts;
+    let signs = usize::from(has_empty_mount) + usize::from(asks) + usize::from(is_waiting && has_scripts);
+    match signs {
+        0 => has_scripts && glance.size == 0 && page.backstage.frame.is_none() && !has_navigation_only(dom),
+        1 if has_notice => size <= MAX_FRAME_BYTES / 3,
+        1 => size <= MAX_LABEL_BYTES && (has_scripts || glance.size == 0),
+        _ => size <= MAX_FRAME_BYTES,
+    }
+}
+
+fn is_mount_point(dom: &Dom, id: NodeId) -> bool {
+    dom.tag(id) == Tag::Main || dom.attr(id, Attr::Id).is_some_and(|name| MOUNT_POINTS.contains(&name))
+}
+
+/// Whether an element has nothing but navigation and a word or two, such as a spinner's.
+fn is_empty(dom: &Dom, element: NodeId) -> bool {
+    let mut id = element + 1;
+    while id < dom.end(element) {
+        let text = dom.text(id).trim();
+        if !text.is_empty() && (text.len() > 60 || !WAITING.iter().any(|word| fold(text).starts_with(word))) {
+            return false;
+        }
+        id = if is_furniture(dom, id) { dom.end(id) } else { id + 1 };
+    }
+    true
+}
+
+/// An index or a site map may be one long list of links.
+fn has_navigation_only(dom: &Dom) -> bool {
+    (0..dom.len()).filter(|&id| dom.tag(id) == Tag::A).nth(100).is_some()
+}

@@ -1,0 +1,72 @@
+//! Recovers text that a page carries only as data for its scripts, as HTML that is then read like any page.
+
+mod flight;
+mod render;
+
+use serde_json::Value;
+
+use super::Parsed;
+use super::backstage::ScriptKind;
+use super::tree::Attr;
+use render::Renderer;
+
+/// JSON with more values than this is skipped, since a parsed value is many times the size of its source.
+const MAX_VALUES: usize = 200_000;
+
+/// The page's data as HTML. With `bodies_only`, only fields named as a body count, and loose prose does not.
+pub(super) fn html(page: &Parsed, bodies_only: bool) -> String {
+    let mut budget = Budget(MAX_VALUES);
+    let mut renderer = Renderer::new(bodies_only);
+    let attrs = page.dom.source_attrs().filter(|attr| attr.0 == Attr::Data).map(|attr| attr.1);
+    let assigned = page.backstage.scripts_of(ScriptKind::Code).filter_map(assigned_state);
+    for json in attrs.chain(page.backstage.scripts_of(ScriptKind::Json)).chain(assigned) {
+        let Some(value) = budget.parse(json) else { continue };
+        match discourse_topic(&value, &mut budget) {
+            Some(topic) => renderer.value("", &topic["post_stream"]["posts"]),
+            None if value.get("siteSettings").is_some() && value.get("customEmoji").is_some() => {}
+            None => renderer.value("", value.pointer("/props/pageProps").unwrap_or(&value)),
+        }
+    }
+    let rows = flight::rows(page.backstage.scripts_of(ScriptKind::Code), &mut budget);
+    renderer.rows(&rows);
+    if renderer.html.is_empty() {
+        for value in page.backstage.scripts_of(ScriptKind::LinkedData).filter_map(|json| budget.parse(json)) {
+            renderer.linked_data(&value);
+        }
+    }
+    renderer.html
+}
+
+/// An article's text as JSON-LD gives it, as HTML.
+pub(super) fn article(body: &str) -> String {
+    let mut renderer = Renderer::new(true);
+    renderer.text(body);
+    renderer.html
+}
+
+/// How many more values may be parsed for this page.
+struct Budget(usize);
+
+impl Budget {
+    /// Parses the JSON that `text` starts with.
+    fn parse(&mut self, text: &str) -> Option<Value> {
+        let values = memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).count();
+        self.0 = self.0.checked_sub(values)?;
+        serde_json::Deserializer::from_str(text).into_iter().next()?.ok()
+    }
+}
+
+/// The value in a script such as `window.__INITIAL_STATE__ = {…}`.
+fn assigned_state(script: &str) -> Option<&str> {
+    let start = &script[..script.floor_char_boundary(100)];
+    let (name, _) = start.split_once('=')?;
+    let value = script[name.len() + 1..].trim_start();
+    ((name.contains("window") || name.contains("__")) && value.starts_with('{')).then_some(value)
+}
+
+/// Discourse preloads each record as a string of JSON.
+fn discourse_topic(preloaded: &Value, budget: &mut Budget) -> Option<Value> {
+    let is_topic = |key: &str| key.strip_prefix("topic_").is_some_and(|id| id.parse::<u64>().is_ok());
+    let (_, topic) = preloaded.as_object()?.iter().find(|(key, _)| is_topic(key))?;
+    budget.parse(topic.as_str()?)
+}
