@@ -11,7 +11,7 @@ mod thread;
 mod tree;
 mod write;
 
-use crate::{Document, Error, Input, Mode};
+use crate::{Anchor, Document, Error, Input, Mode};
 use backstage::Backstage;
 use obstacle::Glance;
 use tree::Dom;
@@ -65,13 +65,21 @@ impl<'a> Parsed<'a> {
             companions::add(dom, &mut keep);
         }
         let shown = text_bytes(dom, &keep).min(glance.as_ref().map_or(usize::MAX, |glance| glance.size));
-        if let Some(recovered) = self.recover(input, shown)? {
-            return Ok(recovered);
-        }
-        if let Some(glance) = &glance {
+        let base = self.backstage.base.as_ref();
+        let recovered = self.recover(input, shown)?;
+        if let (Some(glance), None) = (&glance, &recovered) {
             obstacle::check_emptiness(self, glance)?;
         }
-        (document.content, document.anchors) = write::markdown(dom, &keep, self.backstage.base.as_ref(), &input.stop)?;
+        (document.content, document.anchors) = write::markdown(dom, &keep, base, &input.stop)?;
+        if let Some(recovered) = recovered {
+            // What the page shows goes first, unless it is only a frame or the start of the same text.
+            let repeats = longest_text(dom, &keep)
+                .is_none_or(|text| recovered.content.contains(&text[..text.floor_char_boundary(40)]));
+            if input.mode != Mode::Full && (shown < SCANT_BYTES || repeats) {
+                (document.content, document.anchors) = Default::default();
+            }
+            append(&mut document, recovered);
+        }
         Ok(document)
     }
 
@@ -92,9 +100,9 @@ impl<'a> Parsed<'a> {
         if text_bytes(&dom, &all) < (3 * shown).max(SCANT_BYTES) || self.shows(&dom) {
             return Ok(None);
         }
-        let mut document = self.document.clone();
+        let mut document = Document::default();
         (document.content, document.anchors) = write::markdown(&dom, &all, self.backstage.base.as_ref(), &input.stop)?;
-        document.warnings.push("the text comes from the page's data, which its scripts would display".into());
+
         Ok(Some(document))
     }
 
@@ -106,6 +114,21 @@ impl<'a> Parsed<'a> {
         let is_shown = |text: &&str| page.contains(&text[text.floor_char_boundary(text.len().saturating_sub(40))..]);
         texts.iter().take(5).filter(|text| !text.is_empty()).all(is_shown)
     }
+}
+
+fn append(document: &mut Document, recovered: Document) {
+    if !document.content.is_empty() {
+        document.content.push_str("\n\n");
+    }
+    let start = document.content.len();
+    document.content.push_str(&recovered.content);
+    let moved = |anchor: Anchor| Anchor { byte_offset: start + anchor.byte_offset, ..anchor };
+    document.anchors.extend(recovered.anchors.into_iter().map(moved));
+    document.warnings = vec!["text was taken from the page's data, which its scripts would display".into()];
+}
+
+fn longest_text<'d>(dom: &'d Dom, keep: &[bool]) -> Option<&'d str> {
+    (0..dom.len()).filter(|&id| keep[id]).map(|id| dom.text(id).trim()).max_by_key(|text| text.len())
 }
 
 fn text_bytes(dom: &Dom, keep: &[bool]) -> usize {

@@ -17,19 +17,24 @@ pub(super) fn complete(dom: &Dom, keep: &mut [bool]) {
         return;
     }
     for &post in &posts {
-        keep[post..dom.end(post)].fill(true);
+        // Where part of a post was chosen, what was left out is a quotation or a control.
+        if !dom.descendants(post).any(|id| keep[id] && !dom.text(id).trim_ascii().is_empty()) {
+            keep[post..dom.end(post)].fill(true);
+        }
     }
-    let holds_post = |&node: &NodeId| {
-        posts.get(posts.partition_point(|&post| post < node)).is_some_and(|&post| post < dom.end(node))
-    };
+    let holds_post =
+        |node: NodeId| posts.get(posts.partition_point(|&post| post < node)).is_some_and(|&post| post < dom.end(node));
     let mut last = (0, String::new());
     for author in authors {
-        let Some(owner) = dom.ancestors(author).take(MAX_CLIMB).find(holds_post) else { continue };
+        if !dom.ancestors(author).take(MAX_CLIMB).any(|node| holds_post(node)) {
+            continue;
+        }
         let Some(name) = dom.descendants(author).take(20).find(|&node| dom.text(node).trim().chars().nth(1).is_some())
         else {
             continue;
         };
-        let signature = (owner, dom.text(name).trim().to_owned());
+        // A name is often there twice between two posts, for wide and for narrow screens.
+        let signature = (posts.partition_point(|&post| post < author), dom.text(name).trim().to_owned());
         if signature != last && signature.1.len() <= 60 {
             keep[name] = true;
             last = signature;
@@ -86,7 +91,7 @@ fn part(dom: &Dom, id: NodeId) -> Option<Part> {
             b"js-post-body" | b"post-text" | b"comment-copy" | b"cooked" | b"js-comment-body" | b"commtext" | b"toptext"
             | b"bbWrapper" | b"messageText" | b"postcontent" | b"post_body" | b"js-post__content-text" | b"t_f"
             | b"usertext-body" | b"reply_content" | b"topic_content" | b"lia-message-body-content" | b"Post-body"
-            | b"bbp-reply-content" | b"bbp-topic-content" | b"userContent" | b"comment_text" | b"postmsg"
+            | b"bbp-reply-content" | b"bbp-topic-content" | b"userContent" | b"comment_text" 
             | b"d_post_content" => Some(Part::Post),
             b"content" if dom.ancestors(id).take(2).any(|node| dom.has_class(node, "postbody")) => Some(Part::Post),
             b"user-details" | b"comment-user" | b"creator" | b"author" | b"username" | b"username-coloured" | b"hnuser"

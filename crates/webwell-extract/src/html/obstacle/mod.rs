@@ -6,7 +6,7 @@ mod shell;
 mod wall;
 
 use super::Parsed;
-use super::tree::{Attr, Dom, Tag};
+use super::tree::{Attr, Dom, NodeId, Tag};
 use crate::Error;
 
 /// The wordiest walls explain themselves in a few paragraphs.
@@ -26,6 +26,7 @@ pub(super) struct Glance {
 
 #[derive(Default)]
 struct Block {
+    pieces: Vec<NodeId>,
     text: String,
     size: usize,
     is_heading: bool,
@@ -44,7 +45,7 @@ impl Glance {
             }
             if tag.is_block() || id == block_end {
                 block_end = if tag.is_block() { dom.end(id) } else { 0 };
-                glance.blocks.pop_if(|last| last.text.is_empty());
+                glance.blocks.pop_if(|last| last.size == 0);
                 glance.blocks.push(Block { is_heading: tag.is_heading(), ..Block::default() });
             }
             glance.has_article |= tag == Tag::Article;
@@ -59,18 +60,19 @@ impl Glance {
             }
             if let Some(block) = glance.blocks.last_mut() {
                 block.size += size;
-                block.text.extend(text.split_whitespace().flat_map(|word| [word, " "]));
+                block.pieces.extend((!text.is_empty()).then_some(id));
             }
             id += 1;
         }
         for block in &mut glance.blocks {
-            block.text = fold(&block.text);
+            let words = block.pieces.iter().flat_map(|&id| dom.text(id).split_whitespace());
+            block.text = fold(&words.collect::<Vec<_>>().join(" "));
         }
         Some(glance)
     }
 }
 
-fn is_furniture(dom: &Dom, id: usize) -> bool {
+fn is_furniture(dom: &Dom, id: NodeId) -> bool {
     match dom.tag(id) {
         Tag::Nav | Tag::Footer => true,
         Tag::Header => !dom.descendants(id).take(50).any(|node| dom.tag(node) == Tag::H1),

@@ -12,6 +12,7 @@ const MAX_LABEL_BYTES: usize = 30;
 const MAX_FRAME_BYTES: usize = 300;
 
 const MAX_NOTICE_BYTES: usize = 400;
+const MAX_WAIT_BYTES: usize = 60;
 
 #[rustfmt::skip]
 const MOUNT_POINTS: [&str; 18] = [
@@ -32,6 +33,9 @@ const ENABLING: [&str; 24] = [
 ];
 
 pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
+    if glance.size > MAX_FRAME_BYTES + 2 * MAX_NOTICE_BYTES {
+        return false;
+    }
     let title = fold(&page.document.title);
     let (mut size, mut has_notice, mut is_waiting) = (0, false, false);
     for block in glance.blocks.iter().filter(|block| !block.text.is_empty()) {
@@ -41,7 +45,7 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
             && ENABLING.iter().any(|word| text.contains(word))
         {
             has_notice = true;
-        } else if text.len() < 60 && WAITING.iter().any(|word| text.starts_with(word)) {
+        } else if says_wait(text) {
             is_waiting = true;
         } else if !title.contains(text) {
             size += block.size;
@@ -60,6 +64,13 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
     }
 }
 
+/// Such as "Loading" or "Loading the board…", and not "Loading bay".
+fn says_wait(text: &str) -> bool {
+    let trails_off = text.ends_with("..") || text.ends_with('…') || text.contains("wait");
+    let mut rests = WAITING.iter().filter_map(|word| text.strip_prefix(word));
+    text.len() <= MAX_WAIT_BYTES && rests.any(|rest| trails_off || !rest.contains(char::is_alphabetic))
+}
+
 fn is_mount_point(dom: &Dom, id: NodeId) -> bool {
     dom.tag(id) == Tag::Main || dom.attr(id, Attr::Id).is_some_and(|name| MOUNT_POINTS.contains(&name))
 }
@@ -69,7 +80,7 @@ fn is_empty(dom: &Dom, element: NodeId) -> bool {
     let mut id = element + 1;
     while id < dom.end(element) {
         let text = dom.text(id).trim();
-        if !text.is_empty() && (text.len() > 60 || !WAITING.iter().any(|word| fold(text).starts_with(word))) {
+        if !text.is_empty() && (text.len() > MAX_WAIT_BYTES || !says_wait(&fold(text))) {
             return false;
         }
         id = if is_furniture(dom, id) { dom.end(id) } else { id + 1 };

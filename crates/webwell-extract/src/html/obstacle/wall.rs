@@ -6,6 +6,8 @@ use super::{Glance, fold};
 use crate::html::Parsed;
 use crate::html::tree::Attr;
 
+const MAX_BARE_NODES: usize = 600;
+
 /// How much of each script and attribute is searched.
 const MAX_SEARCHED_BYTES: usize = 64 << 10;
 
@@ -81,8 +83,9 @@ const DEMANDS: &[&str] = &[
 
 /// The wall in words, such as "a Cloudflare bot check".
 pub(super) fn find(page: &Parsed, glance: &Glance) -> Option<String> {
-    let markup = markup(page);
-    let has_any = |marks: &[&str]| marks.iter().any(|mark| markup.contains(mark));
+    // A wall has little markup, unless it stands in the site's own frame, and then its words must tell.
+    let markup = if page.dom.len() <= MAX_BARE_NODES { markup(page) } else { String::new() };
+    let has_any = |marks: &[&str]| !markup.is_empty() && marks.iter().any(|mark| markup.contains(mark));
     let is_article = glance.has_article || page.document.metadata.published.is_some();
     if let Some((vendor, _)) = CHALLENGES.iter().find(|(_, marks)| has_any(marks))
         && !(is_article && glance.size > TERSE_BYTES)
@@ -94,7 +97,7 @@ pub(super) fn find(page: &Parsed, glance: &Glance) -> Option<String> {
     let title = fold(&page.document.title);
     let headings =
         || glance.blocks.iter().filter(|block| block.is_heading).take(2).map(|block| &block.text).chain([&title]);
-    let demands = glance.blocks.iter().filter(|block| makes_demand(&block.text)).count();
+    let has_demand = || makes_demand(&glance.blocks.iter().flat_map(|block| [&block.text, "\n"]).collect::<String>());
     let is_titled = headings().any(|text| TITLES.contains(&text.trim_end_matches(['.', '…', '!', '?', ' '])));
     let is_headed = headings().any(|text| text.len() < 70 && makes_demand(text) && !is_about(text));
     let is_denial =
@@ -106,10 +109,10 @@ pub(super) fn find(page: &Parsed, glance: &Glance) -> Option<String> {
             || has_widget
             || is_denial()
             || (is_titled
-                && (has_captcha || has_any(&SENSORS) || demands > 0 || is_bare && glance.size < TERSE_BYTES / 4))
-            || (is_bare && (is_headed || (demands > 0 && !is_about(&title))))
+                && (has_captcha || has_any(&SENSORS) || has_demand() || is_bare && glance.size < TERSE_BYTES / 4))
+            || (is_bare && (is_headed || (has_demand() && !is_about(&title))))
     } else {
-        glance.size <= EXPLAINED_BYTES && is_bare && (is_headed || (is_titled || has_captcha) && demands > 0)
+        glance.size <= EXPLAINED_BYTES && is_bare && (is_headed || (is_titled || has_captcha) && has_demand())
     };
     is_wall.then(|| "a bot check".to_owned())
 }
@@ -143,8 +146,10 @@ fn shows_captcha(page: &Parsed) -> bool {
 
 /// Whether a text says what walls say, other than in quotation marks.
 fn makes_demand(text: &str) -> bool {
-    let is_quoted = |at: usize| text[..at].chars().filter(|c| "\"“”„«»「」".contains(*c)).count() % 2 == 1;
-    DEMANDS.iter().any(|demand| text.find(demand).is_some_and(|at| !is_quoted(at)))
+    let is_quoted = |at: usize| {
+        text[..at].chars().rev().take_while(|&c| c != '\n').filter(|c| "\"“”„«»「」".contains(*c)).count() % 2 == 1
+    };
+    DEMANDS.iter().any(|demand| text.contains(demand) && text.find(demand).is_some_and(|at| !is_quoted(at)))
 }
 
 /// Whether a title announces an explanation.

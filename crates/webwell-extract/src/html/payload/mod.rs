@@ -18,8 +18,8 @@ pub(super) fn html(page: &Parsed, bodies_only: bool) -> String {
     let mut budget = Budget(MAX_VALUES);
     let mut renderer = Renderer::new(bodies_only);
     let attrs = page.dom.source_attrs().filter(|attr| attr.0 == Attr::Data).map(|attr| attr.1);
-    let assigned = page.backstage.scripts_of(ScriptKind::Code).filter_map(assigned_state);
-    for json in attrs.chain(page.backstage.scripts_of(ScriptKind::Json)).chain(assigned) {
+
+    for json in attrs.chain(page.backstage.scripts_of(ScriptKind::Json)) {
         let Some(value) = budget.parse(json) else { continue };
         match discourse_topic(&value, &mut budget) {
             Some(topic) => renderer.value("", &topic["post_stream"]["posts"]),
@@ -29,10 +29,11 @@ pub(super) fn html(page: &Parsed, bodies_only: bool) -> String {
     }
     let rows = flight::rows(page.backstage.scripts_of(ScriptKind::Code), &mut budget);
     renderer.rows(&rows);
-    if renderer.html.is_empty() {
-        for value in page.backstage.scripts_of(ScriptKind::LinkedData).filter_map(|json| budget.parse(json)) {
-            renderer.linked_data(&value);
-        }
+    // Loose prose in an application's state is mostly about the application, and in JSON-LD only a summary.
+    renderer.bodies_only = true;
+    let state = page.backstage.scripts_of(ScriptKind::Code).filter_map(assigned_state);
+    for value in state.chain(page.backstage.scripts_of(ScriptKind::LinkedData)).filter_map(|json| budget.parse(json)) {
+        renderer.value("", &value);
     }
     renderer.html
 }

@@ -10,6 +10,9 @@ const MAX_DEPTH: usize = 200;
 /// A loose string shorter than this is a label.
 const MIN_PROSE_BYTES: usize = 80;
 
+/// A longer string is taken for plain text, which bounds the memory that parsing it takes.
+const MAX_MARKDOWN_BYTES: usize = 512 << 10;
+
 /// Parts of field names that hold a page's own text.
 const BODY_KEYS: [&str; 9] = ["body", "content", "html", "markdown", "cooked", "richtext", "article", "answer", "mdx"];
 
@@ -23,7 +26,7 @@ const SKIPPED_KEYS: [&str; 30] = [
 
 pub(super) struct Renderer<'v> {
     pub(super) html: String,
-    bodies_only: bool,
+    pub(super) bodies_only: bool,
     /// The rows of a stream that have not been written yet, by id.
     rows: HashMap<&'v str, &'v Value>,
     /// The letters that each written text starts with, since data often has one text in several forms.
@@ -46,12 +49,6 @@ impl<'v> Renderer<'v> {
                 self.value("", row);
             }
         }
-    }
-
-    /// Writes the bodies, questions and answers in JSON-LD. Its descriptions only sum up a page that is not there.
-    pub(super) fn linked_data(&mut self, value: &Value) {
-        self.bodies_only = true;
-        self.value("", value);
     }
 
     /// Writes a value of the field `key`. The key `children` marks the text of an element.
@@ -105,6 +102,8 @@ impl<'v> Renderer<'v> {
         self.html.push_str("<section>");
         if is_markup(text) && !text.contains("\n```") {
             self.html.push_str(text);
+        } else if text.len() > MAX_MARKDOWN_BYTES {
+            self.wrapped("p", text);
         } else if text.contains("\n\n") {
             pulldown_cmark::html::push_html(&mut self.html, Parser::new_ext(text, Options::ENABLE_TABLES));
         } else {

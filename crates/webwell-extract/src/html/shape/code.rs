@@ -1,7 +1,8 @@
 //! Turns highlighted code back into its exact text, without gutters or copy buttons, and finds its language.
 
-use super::Shaper;
+use super::language::language;
 use super::widget::{self, Widget, is_named};
+use super::{Shaper, lines};
 use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
 use crate::{Error, Stop};
 
@@ -101,7 +102,7 @@ impl Shaper<'_> {
         let dom = self.dom;
         for (id, form) in std::mem::take(&mut self.code) {
             stop.check()?;
-            let text = self.code_text(id);
+            let text = lines::text(dom, &self.edits, id);
             if form == Form::Signature {
                 let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
                 self.edits.set_text(dom, id, Tag::Code, &line);
@@ -114,36 +115,6 @@ impl Shaper<'_> {
             self.edits.set_attr(id, Attr::Language, &language.unwrap_or_default());
         }
         Ok(())
-    }
-
-    fn code_text(&self, block: NodeId) -> String {
-        let dom = self.dom;
-        let mut lines = Lines::default();
-        // The end of each open line element, and the length of the text at its start.
-        let mut open: Vec<(NodeId, usize)> = Vec::new();
-        let one_code_a_line = dom.children(block).filter(|&child| dom.tag(child) == Tag::Code).nth(1).is_some()
-            && dom.children(block).all(|child| dom.tag(child) != Tag::Text);
-        let mut id = block + 1;
-        while id < dom.end(block) {
-            let tag = dom.tag(id);
-            let between_rows =
-                matches!(dom.tag(dom.parent(id)), Tag::Table | Tag::Tbody | Tag::Tr | Tag::Ol) && dom.is_blank(id);
-            if self.edits.is_removed(id) || between_rows || matches!(tag, Tag::Button | Tag::Caption) {
-                id = dom.end(id);
-            } else {
-                let is_line = is_line(dom, id) || (one_code_a_line && dom.parent(id) == block);
-                if is_line || tag.is_block() {
-                    lines.start_line();
-                    open.push((dom.end(id), if is_line { lines.text.len() } else { usize::MAX }));
-                }
-                lines.push(if tag == Tag::Br { "\n" } else { dom.text(id) });
-                id += 1;
-            }
-            while let Some((_, start)) = open.pop_if(|line| line.0 <= id) {
-                lines.end_line(start);
-            }
-        }
-        lines.finish()
     }
 
     /// Removes what stands beside a block only to name its language or offer a copy.
@@ -188,57 +159,6 @@ pub(super) fn is_copy_button(dom: &Dom, id: NodeId) -> bool {
         })
 }
 
-/// Code text under construction, where an element may or may not bring its own line break.
-#[derive(Default)]
-struct Lines {
-    text: String,
-    /// A line has ended, and no break has come for it yet.
-    owed: bool,
-}
-
-impl Lines {
-    fn push(&mut self, text: &str) {
-        if !text.is_empty() {
-            if std::mem::take(&mut self.owed) && !text.starts_with(['\n', '\r']) {
-                self.text.push('\n');
-            }
-            self.text.push_str(text);
-        }
-    }
-
-    fn start_line(&mut self) {
-        if std::mem::take(&mut self.owed) || !(self.text.is_empty() || self.text.ends_with('\n')) {
-            self.text.push('\n');
-        }
-    }
-
-    /// A line element with no text is a blank line.
-    fn end_line(&mut self, start: usize) {
-        self.owed |= self.text.len() == start || !(self.text.is_empty() || self.text.ends_with('\n'));
-    }
-
-    fn finish(mut self) -> String {
-        if self.text.contains(['\r', '\u{A0}']) {
-            self.text = self.text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{A0}', " ");
-        }
-        self.text
-    }
-}
-
-/// Whether an element is one line of code, even if it is empty.
-fn is_line(dom: &Dom, id: NodeId) -> bool {
-    match dom.tag(id) {
-        Tag::Tr | Tag::Li => true,
-        Tag::Span | Tag::Div => dom.classes(id).any(|class| {
-            matches!(
-                class,
-                "line" | "token-line" | "code-line" | "ec-line" | "cm-line" | "sh__line" | "giallo-l" | "crayon-line"
-            )
-        }),
-        _ => false,
-    }
-}
-
 /// Whether a subtree has no text but line numbers. A long one is judged by its start.
 fn only_numbers(dom: &Dom, id: NodeId) -> bool {
     let mut bytes = dom.descendants(id).take(100).flat_map(|node| dom.text(node).bytes()).take(400);
@@ -248,54 +168,4 @@ fn only_numbers(dom: &Dom, id: NodeId) -> bool {
         byte.is_ascii_digit() || byte.is_ascii_whitespace() || matches!(byte, b':' | b'|' | b'.' | 0xC2 | 0xA0)
     });
     clean && (digits || dom.tag(id).is_block())
-}
-
-/// From the block, the elements that open it, or its nearest wrappers.
-fn language(dom: &Dom, block: NodeId) -> Option<String> {
-    let inner = dom.descendants(block).take(2000).filter(|&node| matches!(dom.tag(node), Tag::Code | Tag::Pre)).take(4);
-    let wrappers = dom
-        .ancestors(block)
-        .take(4)
-        .take_while(|&node| dom.tag(node) != Tag::Body && dom.children(node).nth(12).is_none());
-    let name = inner.chain([block]).chain(wrappers).find_map(|node| stated_language(dom, node))?.to_ascii_lowercase();
-    let is_name = name.len() <= 20 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_.".contains(&byte));
-    (is_name && !matches!(&*name, "" | "default" | "none" | "plain" | "plaintext" | "undefined" | "auto" | "fallback"))
-        .then_some(name)
-}
-
-fn stated_language<'d>(dom: &'d Dom, id: NodeId) -> Option<&'d str> {
-    const PREFIXES: [&str; 8] = [
-        "language-",
-        "lang-",
-        "lang:",
-        "highlight-source-",
-        "highlight-text-",
-        "mw-highlight-lang-",
-        "src-",
-        "code-snippet__",
-    ];
-    #[rustfmt::skip]
-    const BARE: [&str; 30] = [
-        "bash", "c", "cpp", "csharp", "css", "diff", "go", "haskell", "html", "java", "javascript", "js", "json",
-        "kotlin", "lua", "perl", "php", "powershell", "python", "r", "ruby", "rust", "scala", "sh", "shell", "sql",
-        "swift", "typescript", "xml", "yaml",
-    ];
-    let classes = || dom.classes(id).take(16);
-    let is_code = matches!(dom.tag(id), Tag::Pre | Tag::Code);
-    let highlights =
-        is_code || classes().any(|class| matches!(class, "highlight" | "syntaxhighlighter" | "sourceCode"));
-    let sphinx =
-        |class: &'d str| class.strip_prefix("highlight-").filter(|_| classes().any(|class| class == "notranslate"));
-    dom.attr(id, Attr::Language)
-        .filter(|name| !name.is_empty())
-        .or_else(|| {
-            classes()
-                .find_map(|class| {
-                    PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)).or_else(|| sphinx(class))
-                })
-                .filter(|name| is_code || !matches!(*name, "en" | "fix"))
-        })
-        .or_else(|| dom.attr(id, Attr::Class)?.split_once("brush:")?.1.trim_start().split([';', ' ']).next())
-        .or_else(|| classes().find(|class| highlights && BARE.contains(class)))
-        .or_else(|| dom.attr(id, Attr::Lang).filter(|name| dom.tag(id) == Tag::Pre && BARE.contains(name)))
 }

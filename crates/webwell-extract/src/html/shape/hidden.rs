@@ -40,6 +40,8 @@ pub(super) struct Hidden {
     doubtful: Vec<NodeId>,
     /// Panels whose tabs were found.
     pub(super) panels: HashSet<NodeId>,
+    /// Whether rules that are not in the page apply to it.
+    pub(super) has_linked_sheet: bool,
     /// The placeholders that streamed content has taken.
     filled: HashSet<NodeId>,
 }
@@ -71,11 +73,13 @@ impl Shaper<'_> {
     /// Grids set a zero font size to close the gaps between cells, which then set their own.
     fn hide_tiny_text(&mut self, id: NodeId) {
         let dom = self.dom;
+        let by_rule = dom.attr(id, Attr::Style).is_none();
+        let has_rules = by_rule || self.hidden.has_linked_sheet;
         let may_set_size = |node| {
-            dom.attr(node, Attr::Class).is_some()
+            (has_rules && dom.attr(node, Attr::Class).is_some())
                 || dom.attr(node, Attr::Style).is_some_and(|style| Style::parse(style).sets_readable_font())
         };
-        let by_rule = dom.attr(id, Attr::Style).is_none();
+
         for child in dom.children(id) {
             let is_cell = by_rule && matches!(dom.tag(child), Tag::Li | Tag::Img);
             if !dom.is_blank(child) && !is_cell && !(child..dom.end(child)).take(16).any(may_set_size) {
@@ -205,18 +209,27 @@ fn is_overlay(dom: &Dom, id: NodeId) -> bool {
             Some("dialog" | "alertdialog" | "menu" | "tooltip" | "listbox" | "alert")
         )
         || is_named(dom, id, &OVERLAY_WORDS);
-    overlay && dom.attr(id, Attr::Role) != Some("tabpanel") && !holds(dom, id, Tag::Main) && !holds(dom, id, Tag::H1)
+    overlay
+        && !is_named(dom, id, &["faq", "accordion"])
+        && dom.attr(id, Attr::Role) != Some("tabpanel")
+        && !holds(dom, id, Tag::Main)
+        && !holds(dom, id, Tag::H1)
 }
 
 /// Whether the element is a panel of tabs or of an accordion, by its own marks or by the control before it.
 fn is_fold(dom: &Dom, id: NodeId) -> bool {
     let is_control = |node| {
         dom.attr(node, Attr::AriaExpanded).is_some()
+            || (dom.attr(node, Attr::Role) == Some("button") && dom.tag(id).is_block())
             || (dom.tag(node) == Tag::Button && dom.tag(id).is_block())
             || (dom.attr(node, Attr::Onclick).is_some() && dom.tag(id).is_block())
             || is_named(dom, node, &["accordion", "toggle", "toggler", "question", "collapsible", "trigger"])
     };
     let parent = dom.parent(id);
+    // Some libraries put each element's style just before it.
+    let before = std::iter::successors(dom.previous(id), |&node| dom.previous(node))
+        .take(3)
+        .find(|&node| dom.tag(node) != Tag::Style);
     dom.attr(id, Attr::Role) == Some("tabpanel")
         || dom.attr(id, Attr::Reveal).is_some()
         || dom.attr(id, Attr::AriaLabelledby).is_some()
@@ -226,9 +239,7 @@ fn is_fold(dom: &Dom, id: NodeId) -> bool {
             && is_named(dom, parent, &FOLD_WORDS[..15])
             && dom.children(parent).nth(24).is_none()
             && dom.tag(id) != Tag::P)
-        || dom
-            .previous(id)
-            .is_some_and(|control| dom.end(control) - control < 16 && (control..dom.end(control)).any(is_control))
+        || before.is_some_and(|control| dom.end(control) - control < 16 && (control..dom.end(control)).any(is_control))
 }
 
 /// The ids that some control names as what it opens.

@@ -6,6 +6,9 @@ use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
 /// How far a delimiter in running text may be from its partner.
 const MAX_DELIMITED_BYTES: usize = 2000;
 
+/// The most formulas that are taken from running text. Later ones stay text.
+const MAX_DELIMITED: usize = 20_000;
+
 /// Opening and closing delimiters, and whether they make a display.
 const DELIMITERS: [(&str, &str, bool); 4] =
     [("$$", "$$", true), ("\\[", "\\]", true), ("\\(", "\\)", false), ("$", "$", false)];
@@ -87,14 +90,17 @@ impl Shaper<'_> {
     /// On a page that typesets its text, finds the TeX between delimiters, which must not be escaped as prose is.
     pub(super) fn find_delimited_math(&mut self) {
         let dom: &Dom = self.dom;
-        let mut id = BODY;
+        let (mut id, mut left) = (BODY, MAX_DELIMITED);
         while self.typesets_math && id < dom.len() {
             if self.edits.is_removed(id) || matches!(dom.tag(id), Tag::Pre | Tag::Code) {
                 id = dom.end(id);
                 continue;
             }
             let mut rest = dom.text(id);
-            while let Some((before, tex, display, after)) = split_formula(rest) {
+            while left > 0
+                && let Some((before, tex, display, after)) = split_formula(rest)
+            {
+                left -= 1;
                 self.edits.insert(id, Tag::Text, None, before);
                 self.put_math(id, tex, display);
                 rest = after;

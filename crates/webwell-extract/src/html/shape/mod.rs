@@ -6,6 +6,8 @@
 
 mod code;
 mod hidden;
+mod language;
+mod lines;
 mod math;
 mod mathml;
 mod notes;
@@ -24,16 +26,12 @@ use sheet::Sheet;
 use style::{Hiding, Style};
 use widget::Widget;
 
-const NODES_BETWEEN_CHECKS: usize = 1024;
-
 pub(super) fn shape(dom: &mut Dom, stop: &Stop) -> Result<(), Error> {
     let mut shaper = Shaper::new(dom);
     let mut sheet = Sheet::new(dom);
     let mut id = BODY + 1;
     while id < dom.len() {
-        if id % NODES_BETWEEN_CHECKS == 0 {
-            stop.check()?;
-        }
+        stop.check()?;
         if dom.tag(id) != Tag::Text && !shaper.edits.is_removed(id) && !shaper.element(id, &mut sheet) {
             id = dom.end(id);
         } else {
@@ -106,16 +104,20 @@ impl<'d> Shaper<'d> {
             }
             Tag::Math | Tag::MathJax if self.formula(id) => return false,
             Tag::Template if dom.attr(id, Attr::ShadowRoot).is_some() => self.edits.retag(id, Tag::Other),
+            Tag::Link => {
+                self.hidden.has_linked_sheet |= dom.attr(id, Attr::Rel).is_some_and(|rel| rel.contains("stylesheet"));
+                self.edits.remove(id);
+            }
             Tag::Input if dom.attr(id, Attr::Type) == Some("checkbox") => {}
             Tag::Base
             | Tag::Fallback
             | Tag::Frame
             | Tag::Iframe
             | Tag::Input
-            | Tag::Link
             | Tag::Media
             | Tag::Meta
             | Tag::Rp
+            | Tag::Rt
             | Tag::Select
             | Tag::Style
             | Tag::Svg

@@ -57,7 +57,7 @@ impl Shaper<'_> {
     /// Brackets keep a note in the margin from running into its sentence.
     pub(super) fn sidenote(&mut self, id: NodeId) {
         self.edits.insert(id, Tag::Text, None, " ");
-        self.edits.retag(id, Tag::Rt);
+        self.edits.retag(id, Tag::Sidenote);
     }
 }
 

@@ -92,6 +92,7 @@ impl<'d> Sheet<'d> {
     }
 
     fn read(&mut self, css: &'d str) {
+        self.names[0].reserve((css.len() / 256).min(MAX_RULES));
         let bytes = css.as_bytes();
         let (mut start, mut at) = (0, 0);
         while let Some(found) = memchr3(b'{', b'}', b'/', &bytes[at..]).filter(|_| self.rules.len() < MAX_RULES) {

@@ -100,7 +100,9 @@ impl Style {
             || (any(CLEAR_INK) && !any(INK_FROM_BACKGROUND))
         {
             Some(Hiding::Buried)
-        } else if any(NO_DISPLAY) || (any(CLIPS_OVERFLOW) && any(NO_HEIGHT | NO_MAX_HEIGHT | NO_WIDTH) && !any(PADDED))
+        } else if any(NO_DISPLAY)
+            || (any(NO_WIDTH) && any(NO_HEIGHT) && !any(PADDED))
+            || (any(CLIPS_OVERFLOW) && any(NO_HEIGHT | NO_MAX_HEIGHT | NO_WIDTH) && !any(PADDED))
         {
             Some(Hiding::Folded)
         } else if any(INVISIBLE | TRANSPARENT | TRANSFORMED_AWAY) {
@@ -175,7 +177,9 @@ fn declared(name: &str, value: &str) -> Option<(u32, bool)> {
         {
             (TRANSFORMED_AWAY, true)
         }
-        b"transform" | b"transition" | b"animation" | b"animation-name" | b"will-change" => (ANIMATED, value != "none"),
+        b"transform" | b"transition" | b"transition-property" | b"animation" | b"animation-name" | b"will-change" => {
+            (ANIMATED, value != "none")
+        }
         b"white-space" => (KEEPS_LINES, value.starts_with("pre") || value == "break-spaces"),
         b"font-family" => (MONOSPACE, value.contains("monospace")),
         b"user-select" | b"-webkit-user-select" => (UNSELECTABLE, value == "none"),

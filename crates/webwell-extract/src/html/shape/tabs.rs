@@ -100,7 +100,7 @@ fn panels_in_order(dom: &Dom, list: NodeId, count: usize) -> Option<Vec<NodeId>>
         let inside = |wrapper| dom.children(wrapper).take(MAX_SIBLINGS).filter(is_box);
         let has_role = |&node: &NodeId| dom.attr(node, Attr::Role) == Some("tabpanel");
         exactly(siblings.clone().filter(has_role).collect())
-            .or_else(|| (count > 1).then(|| exactly(siblings.clone().filter(is_panel).collect()))?)
+            .or_else(|| (count > 1).then(|| exactly(siblings.clone().take_while(is_panel).collect()))?)
             .or_else(|| wrappers.find_map(|wrapper| exactly(inside(wrapper).filter(is_panel).collect())))
             .or_else(|| {
                 let wrapper = siblings.clone().next().filter(|_| row == list && count > 1)?;

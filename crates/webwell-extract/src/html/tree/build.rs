@@ -156,7 +156,7 @@ impl<'a> Builder<'a> {
             _ => {}
         }
         if tag.is_block() {
-            self.close(Tag::Svg, |_| false);
+            while self.close(Tag::Svg, |_| false) {}
             self.close(Tag::Math, |open| open == Tag::Mtext);
             self.close(Tag::P, |open| bounds_scope(open) || open == Tag::Button);
             if tag.is_heading() && self.stack.last().is_some_and(|top| top.tag.is_heading()) {

@@ -42,6 +42,7 @@ impl Edits {
         }
     }
 
+    #[inline]
     pub(crate) fn is_removed(&self, id: NodeId) -> bool {
         self.tags[id].is_none()
     }

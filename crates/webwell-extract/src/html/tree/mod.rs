@@ -6,6 +6,8 @@
 mod build;
 mod edit;
 mod names;
+#[cfg(test)]
+mod reference;
 mod skip;
 mod tokens;
 
@@ -33,6 +35,7 @@ impl Span {
         Self { start: start as u32, len: len as u32 }
     }
 
+    #[inline]
     fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }
@@ -58,6 +61,7 @@ pub(crate) struct Dom<'a> {
 
 impl<'a> Dom<'a> {
     /// The number of nodes. Ids run from 0 to this.
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.nodes.len()
     }
@@ -66,20 +70,24 @@ impl<'a> Dom<'a> {
         self.source.len()
     }
 
+    #[inline]
     pub(crate) fn tag(&self, id: NodeId) -> Tag {
         self.nodes[id].tag
     }
 
     /// The root is its own parent.
+    #[inline]
     pub(crate) fn parent(&self, id: NodeId) -> NodeId {
         self.nodes[id].parent as usize
     }
 
     /// The first id after the node's subtree.
+    #[inline]
     pub(crate) fn end(&self, id: NodeId) -> NodeId {
         self.nodes[id].end as usize
     }
 
+    #[inline]
     pub(crate) fn descendants(&self, id: NodeId) -> Range<NodeId> {
         id + 1..self.end(id)
     }
@@ -125,6 +133,7 @@ impl<'a> Dom<'a> {
     }
 
     /// A text node's text, with its white space as in the source. Empty for an element.
+    #[inline]
     pub(crate) fn text(&self, id: NodeId) -> &str {
         let node = &self.nodes[id];
         if node.tag == Tag::Text { self.resolve(node.data) } else { "" }
@@ -146,6 +155,7 @@ impl<'a> Dom<'a> {
         self.attr_spans(id).iter().map(|&(name, value)| (name, self.resolve(value)))
     }
 
+    #[inline]
     pub(crate) fn attr(&self, id: NodeId, name: Attr) -> Option<&str> {
         self.attr_spans(id).iter().find(|attr| attr.0 == name).map(|attr| self.resolve(attr.1))
     }
@@ -184,11 +194,13 @@ impl<'a> Dom<'a> {
         line
     }
 
+    #[inline]
     fn attr_spans(&self, id: NodeId) -> &[(Attr, Span)] {
         let node = &self.nodes[id];
         if node.tag == Tag::Text { &[] } else { &self.attrs[node.data.range()] }
     }
 
+    #[inline]
     fn resolve(&self, span: Span) -> &str {
         let range = span.range();
         match range.start.checked_sub(self.source.len()) {

@@ -21,8 +21,8 @@ macro_rules! names {
 
 names! {
     /// The kind of a node. `Other` is any element not listed, custom elements included.
-    /// `NoteRef` is not parsed: shaping puts it, with the label as its text, where a footnote is cited.
-    Tag [Text, Other, NoteRef] {
+    /// Shaping makes `NoteRef`, which holds the label of a cited footnote, and `Sidenote`.
+    Tag [Text, Other, NoteRef, Sidenote] {
         A = b"a", Abbr = b"abbr" | b"acronym", Address = b"address", Article = b"article", Aside = b"aside",
         B = b"b", Base = b"base", Blockquote = b"blockquote", Body = b"body", Br = b"br", Button = b"button",
         Caption = b"caption", Center = b"center", Cite = b"cite", Code = b"code" | b"tt" | b"samp",
@@ -75,13 +75,14 @@ names! {
         Reveal = b"x-show" | b"x-cloak" | b"v-cloak" | b"ng-cloak" | b"data-w-id" | b"data-aos"
             | b"data-framer-appear-id" | b"data-state",
         Data = b"data-preloaded" | b"data-page",
-        Onclick = b"onclick",
+        Onclick = b"onclick", Line = b"data-line" | b"data-line-number",
     }
 }
 
 impl Tag {
     /// Whether the element starts and ends a line of text.
     #[rustfmt::skip]
+    #[inline]
     pub(crate) fn is_block(self) -> bool {
         matches!(
             self,
@@ -95,12 +96,14 @@ impl Tag {
     }
 
     /// 1 to 6 for a heading.
+    #[inline]
     pub(crate) fn heading_level(self) -> Option<usize> {
         (Self::H1 as usize..=Self::H6 as usize)
             .contains(&(self as usize))
             .then(|| self as usize - Self::H1 as usize + 1)
     }
 
+    #[inline]
     pub(crate) fn is_heading(self) -> bool {
         self.heading_level().is_some()
     }

@@ -20,6 +20,12 @@ const MAX_NODES: usize = 1_000_000;
 /// Spans are 32 bits wide, and must also cover the text that the tree owns.
 const MAX_SOURCE_BYTES: usize = 512 << 20;
 
+/// Attributes that name or point to something are cut off here, since each may be read many times.
+const MAX_VALUE_BYTES: usize = 4096;
+
+/// How far the end of a `noscript` is looked for from a frame or a style in it.
+const MAX_NOSCRIPT_BYTES: usize = 16 << 10;
+
 const TAGS_BETWEEN_CHECKS: usize = 4096;
 
 /// Parses a page or a fragment. In `xhtml`, any element can close itself.
@@ -119,6 +125,15 @@ impl Run {
     }
 }
 
+/// A name's first letter comes alone, and is not worth a call to copy it.
+#[inline]
+fn push_name(name: &mut Vec<u8>, chunk: &[u8]) {
+    match chunk {
+        &[letter] => name.push(letter),
+        _ => name.extend_from_slice(chunk),
+    }
+}
+
 /// What the attribute being read is.
 #[derive(Clone, Copy)]
 enum Reading {
@@ -197,7 +212,11 @@ impl<'c, 'a> Sink<'c, 'a> {
     fn flush_attr(&mut self) {
         self.settle_attr_name();
         if let Reading::Value(attr) = std::mem::replace(&mut self.reading, Reading::Skipped) {
-            let value = self.value.take(&mut self.builder.dom);
+            let mut value = self.value.take(&mut self.builder.dom);
+            if value.len as usize > MAX_VALUE_BYTES && !matches!(attr, Attr::Data | Attr::Tex | Attr::Alt | Attr::Style)
+            {
+                value.len = self.builder.dom.resolve(value).floor_char_boundary(MAX_VALUE_BYTES) as u32;
+            }
             self.builder.dom.attrs.push((attr, value));
         }
     }
@@ -220,7 +239,14 @@ impl<'c, 'a> Sink<'c, 'a> {
             self.builder.end(tag, name);
             return None;
         }
-        let rest = self.rest.get();
+        let mut rest = self.rest.get();
+        if matches!(tag, Tag::Iframe | Tag::Style) && self.builder.is_open(Tag::Noscript) {
+            // Browsers do not parse what is in a `noscript`, so an end tag missing there goes unnoticed.
+            let len = raw_text_len(&rest[..rest.len().min(MAX_NOSCRIPT_BYTES)], b"noscript");
+            if len < MAX_NOSCRIPT_BYTES {
+                rest = &rest[..len];
+            }
+        }
         match tag {
             Tag::Script => self.jump(script_len(rest), true),
             Tag::Style | Tag::Xmp => self.jump(raw_text_len(rest, &self.name), true),
@@ -244,6 +270,7 @@ impl Emitter for Sink<'_, '_> {
     /// A pause for the caller to check its limits, with the number of nodes so far.
     type Token = usize;
 
+    #[inline]
     fn pop_token(&mut self) -> Option<usize> {
         (self.tags >= TAGS_BETWEEN_CHECKS).then(|| {
             self.tags = 0;
@@ -251,6 +278,7 @@ impl Emitter for Sink<'_, '_> {
         })
     }
 
+    #[inline]
     fn emit_string(&mut self, chunk: &[u8]) {
         self.text.push(chunk, self.source);
     }
@@ -263,8 +291,9 @@ impl Emitter for Sink<'_, '_> {
         self.begin_tag(TagKind::End);
     }
 
+    #[inline]
     fn push_tag_name(&mut self, chunk: &[u8]) {
-        self.name.extend_from_slice(chunk);
+        push_name(&mut self.name, chunk);
     }
 
     fn set_self_closing(&mut self) {
@@ -279,12 +308,23 @@ impl Emitter for Sink<'_, '_> {
         self.reading = Reading::Name;
     }
 
+    #[inline]
     fn push_attribute_name(&mut self, chunk: &[u8]) {
-        self.attr_name.extend_from_slice(chunk);
+        push_name(&mut self.attr_name, chunk);
+    }
+
+    /// Jumps over a quoted value that is not kept, which may be a long document full of character references.
+    fn init_attribute_value(&mut self) {
+        self.settle_attr_name();
+        let rest = self.rest.get();
+        if let (Reading::Skipped, &[.., quote @ (b'"' | b'\'')]) =
+            (self.reading, &self.source[..self.source.len() - rest.len()])
+        {
+            self.jump(memchr(quote, rest).unwrap_or(0), false);
+        }
     }
 
     fn push_attribute_value(&mut self, chunk: &[u8]) {
-        self.settle_attr_name();
         if matches!(self.reading, Reading::Value(_)) {
             self.value.push(chunk, self.source);
         }
@@ -315,10 +355,12 @@ impl Emitter for Sink<'_, '_> {
         self.xhtml || self.builder.is_open(Tag::Math)
     }
 
+    #[inline]
     fn should_emit_errors(&mut self) -> bool {
         false
     }
 
+    #[inline]
     fn emit_error(&mut self, _: html5gum::Error) {}
     fn set_last_start_tag(&mut self, _: Option<&[u8]>) {}
     fn init_comment(&mut self) {}

@@ -16,6 +16,8 @@ pub(super) enum Kind {
 struct Container {
     kind: Kind,
     started: bool,
+    /// For a list, whether its last block stood in an item.
+    in_item: bool,
 }
 
 #[derive(Default)]
@@ -24,8 +26,6 @@ pub(super) struct Blocks {
     containers: Vec<Container>,
     /// What the second and later lines of the current block start with.
     prefix: String,
-    /// Whether the last block stood in a list but outside its items.
-    stray: bool,
 }
 
 impl Blocks {
@@ -33,7 +33,7 @@ impl Blocks {
     pub(super) fn open(&mut self, kind: Kind) -> bool {
         let opens = self.containers.len() < MAX_NESTING;
         if opens {
-            self.containers.push(Container { kind, started: false });
+            self.containers.push(Container { kind, started: false, in_item: false });
         }
         opens
     }
@@ -44,17 +44,16 @@ impl Blocks {
 
     /// Whether the innermost container is a list that has an item, so that a list here belongs under that item.
     pub(super) fn follows_item(&self) -> bool {
-        matches!(self.containers.last(), Some(Container { kind: Kind::List(_), started: true }))
+        matches!(self.containers.last(), Some(Container { kind: Kind::List(_), in_item: true, .. }))
     }
 
     /// Indents what follows as part of the item before.
-    pub(super) fn reopen_item(&mut self) -> bool {
+    pub(super) fn reopen_item(&mut self) {
         let width = match self.containers.last() {
             Some(Container { kind: Kind::List(Some(next)), .. }) => format!("{}. ", next.saturating_sub(1)).len(),
             _ => 2,
         };
-        self.containers.push(Container { kind: Kind::Item(String::new(), width), started: true });
-        true
+        self.containers.push(Container { kind: Kind::Item(String::new(), width), started: true, in_item: false });
     }
 
     /// The marker for the next item of the innermost list.
@@ -70,7 +69,7 @@ impl Blocks {
 
     /// Whether the next block would be the first of a list item.
     pub(super) fn starts_item(&self) -> bool {
-        matches!(self.containers.last(), Some(Container { kind: Kind::Item(..), started: false }))
+        matches!(self.containers.last(), Some(Container { kind: Kind::Item(..), started: false, .. }))
     }
 
     /// Ends the previous block and writes the markers that start a new one. Returns where its line starts.
@@ -96,7 +95,10 @@ impl Blocks {
             }
             push_indent(&mut self.prefix, &container.kind);
         }
-        self.stray = matches!(self.containers.last(), Some(Container { kind: Kind::List(_), .. }));
+        let mut in_item = false;
+        for container in self.containers.iter_mut().rev() {
+            container.in_item = std::mem::replace(&mut in_item, matches!(container.kind, Kind::Item(..)));
+        }
         line
     }
 
@@ -105,7 +107,7 @@ impl Blocks {
         let (old, new) = self.containers.split_at(started);
         let mut new = new.iter().map(|container| &container.kind);
         match (old.last().map(|container| &container.kind), new.next(), new.next()) {
-            (Some(Kind::List(_)), Some(Kind::Item(..)), _) => !self.stray,
+            (Some(Kind::List(_)), Some(Kind::Item(..)), _) => old.last().is_some_and(|list| list.in_item),
             // Only these can interrupt a paragraph.
             (Some(Kind::Item(..)), Some(Kind::List(_)), Some(Kind::Item(marker, _))) => {
                 marker == "- " || marker == "1. "

@@ -11,6 +11,8 @@ pub(super) struct Place {
     pub(super) flat: Option<Flat>,
     /// Whether a tilde could pair with another in the block.
     pub(super) tildes_pair: bool,
+    /// The position in the text of a character that would start another kind of block.
+    pub(super) marker: Option<usize>,
 }
 
 /// Appends `text[range]`. Markup may stand just outside the range, so its edges count as punctuation.
@@ -18,10 +20,7 @@ pub(super) fn push_text(out: &mut String, text: &str, range: Range<usize>, place
     let run = &text[range.clone()];
     let bytes = run.as_bytes();
     let mut copied = 0;
-    if place.flat.is_none()
-        && (range.start == 0 || text.as_bytes()[range.start - 1] == b'\n')
-        && let Some(at) = block_marker(run)
-    {
+    if let Some(at) = place.marker.filter(|at| range.contains(at)).map(|at| at - range.start) {
         out.push_str(&run[..at]);
         out.push('\\');
         out.push_str(&run[at..=at]);
@@ -30,7 +29,7 @@ pub(super) fn push_text(out: &mut String, text: &str, range: Range<usize>, place
     let mut at = copied;
     while let Some(found) = bytes[at..].iter().position(|&byte| MAY_BE_SYNTAX[usize::from(byte)]) {
         at += found;
-        if is_syntax(run, at, place) {
+        if is_syntax(run, at, &text.as_bytes()[range.start + at + 1..], place) {
             out.push_str(&run[copied..at]);
             out.push('\\');
             copied = at;
@@ -49,9 +48,10 @@ const MAY_BE_SYNTAX: [bool; 256] = {
     table
 };
 
-fn is_syntax(run: &str, at: usize, place: Place) -> bool {
+/// `rest` is all the text after the character, which goes on past the run where a mark is left out.
+fn is_syntax(run: &str, at: usize, rest: &[u8], place: Place) -> bool {
     let (before, after) = (run[..at].chars().next_back(), run[at + 1..].chars().next());
-    let rest = &run.as_bytes()[at + 1..];
+
     let spaced = before == Some(' ') && after == Some(' ');
     match run.as_bytes()[at] {
         b'\\' => after.is_none_or(|c| c.is_ascii_punctuation()),
@@ -79,7 +79,8 @@ fn is_syntax(run: &str, at: usize, place: Place) -> bool {
 }
 
 /// The position of the character that would make a line start a block other than a paragraph.
-fn block_marker(line: &str) -> Option<usize> {
+pub(super) fn block_marker(text: &str) -> Option<usize> {
+    let line = text.split('\n').next()?;
     let bytes = line.as_bytes();
     let ends_marker = |at: usize| matches!(bytes.get(at), None | Some(b' '));
     let leading = |wanted: fn(&u8) -> bool| bytes.iter().take_while(|byte| wanted(byte)).count();

@@ -4,7 +4,7 @@
 //! sides, across elements. So nothing is written until the block is whole.
 
 use super::Flat;
-use super::escape::{Place, longest_backticks, push_text};
+use super::escape::{Place, block_marker, longest_backticks, push_text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mark {
@@ -57,6 +57,10 @@ pub(super) struct Inline {
 impl Inline {
     pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.text.len()
     }
 
     pub(super) fn last_char(&self) -> Option<char> {
@@ -163,8 +167,13 @@ impl Inline {
         }
         let tildes = memchr::memchr_iter(b'~', self.text.as_bytes()).take(2).count();
         let tildes_pair = tildes > 1 || self.spans.iter().any(|span| span.mark == Mark::Struck);
-        let mut cursor =
-            Cursor { text: &self.text, at: 0, line_break, place: Place { in_link: false, flat, tildes_pair } };
+        let mut cursor = Cursor {
+            text: &self.text,
+            at: 0,
+            line_break,
+            place: Place { in_link: false, flat, tildes_pair, marker: None },
+        };
+        cursor.start_line();
         // Each open span, with what closes it.
         let mut closers: Vec<(usize, &str)> = Vec::new();
         for index in 0..=self.spans.len() {
@@ -181,10 +190,14 @@ impl Inline {
             let Some(span) = next else { break };
             cursor.advance(out, span.start);
             let (opener, closer) = self.delimiters(index, out);
-            if (span.mark == Mark::Link || self.text[span.start..].starts_with('[')) && out.ends_with('!') {
+            let is_note = span.mark == Mark::Verbatim && self.text[span.start..].starts_with('[');
+            if (span.mark == Mark::Link || is_note) && out.ends_with('!') {
                 out.insert(out.len() - 1, '\\');
             }
             out.push_str(opener);
+            if !opener.is_empty() {
+                cursor.place.marker = None;
+            }
             match span.mark {
                 Mark::Link => cursor.place.in_link = true,
                 Mark::Code | Mark::Verbatim => cursor.literal(out, span.end, span.mark == Mark::Code),
@@ -248,14 +261,21 @@ struct Cursor<'t> {
 }
 
 impl Cursor<'_> {
+    fn start_line(&mut self) {
+        if self.place.flat.is_none() {
+            self.place.marker = block_marker(&self.text[self.at..]).map(|at| self.at + at);
+        }
+    }
+
     fn advance(&mut self, out: &mut String, to: usize) {
         while self.at < to {
             let end = memchr::memchr(b'\n', &self.text.as_bytes()[self.at..to]).map_or(to, |len| self.at + len);
             push_text(out, self.text, self.at..end, self.place);
+            self.at = to.min(end + 1);
             if end < to {
                 out.push_str(self.line_break);
+                self.start_line();
             }
-            self.at = to.min(end + 1);
         }
     }
 

@@ -76,7 +76,7 @@ impl Writer<'_> {
             &mut image,
             &alt,
             0..alt.len(),
-            Place { in_link: true, flat: Some(Flat::Heading), tildes_pair: true },
+            Place { in_link: true, flat: Some(Flat::Heading), tildes_pair: true, marker: None },
         );
         image.extend(["](", &url.unwrap_or_default(), ")"]);
         self.spent += image.len();

@@ -22,6 +22,8 @@ use table::Grid;
 const MAX_GROWTH: usize = 4;
 const SMALL_OUTPUT_BYTES: usize = 1 << 20;
 
+const MAX_PREFIXED_BYTES: usize = 32 << 10;
+
 /// The most ids that name one heading.
 const MAX_IDS: usize = 6;
 
@@ -178,7 +180,7 @@ impl<'w> Writer<'w> {
     fn note_attrs(&mut self, id: NodeId) {
         let dom = self.dom;
         for (name, value) in dom.attrs(id) {
-            if name == Attr::Id || (name == Attr::Name && dom.tag(id) == Tag::A) {
+            if (name == Attr::Id || (name == Attr::Name && dom.tag(id) == Tag::A)) && !self.ids.contains(&value) {
                 if self.ids.len() == MAX_IDS {
                     self.ids.remove(0);
                 }
@@ -240,7 +242,7 @@ impl<'w> Writer<'w> {
             Tag::Code if dom.tag(id + 1) == Tag::A && dom.end(id + 1) == dom.end(id) => return Close::Nothing,
             Tag::Code | Tag::Kbd => Mark::Code,
             Tag::Q => return self.bracket("“", "”"),
-            Tag::Rt => return self.bracket("(", ")"),
+            Tag::Sidenote => return self.bracket("(", ")"),
             Tag::Button | Tag::Label | Tag::Option => {
                 self.inline.gap(Gap::Space);
                 return Close::Space;
@@ -281,14 +283,17 @@ impl<'w> Writer<'w> {
             _ if let Some(label) = dom.attr(id, Attr::Note) => Kind::Item(format!("[^{label}]: "), 4),
             Tag::Blockquote => Kind::Quote,
             Tag::Ul | Tag::Ol => {
-                opened += u8::from(self.blocks.follows_item() && self.blocks.reopen_item());
+                if self.blocks.follows_item() {
+                    self.blocks.reopen_item();
+                    opened += 1;
+                }
                 let start = dom.attr(id, Attr::Start).and_then(|start| start.parse::<u16>().ok()).unwrap_or(1);
                 Kind::List((tag == Tag::Ol).then_some(usize::from(start)))
             }
             Tag::Li => {
                 let marker = self.blocks.next_marker();
                 // An item that opens with a heading is a section: a card, a post or a question.
-                if marker == "- " && dom.descendants(id).take(12).any(|node| dom.tag(node).is_heading()) {
+                if marker == "- " && dom.descendants(id).take(40).any(|node| dom.tag(node).is_heading()) {
                     return Close::Block;
                 }
                 let width = marker.len();
@@ -354,7 +359,9 @@ impl<'w> Writer<'w> {
     fn end_block(&mut self) {
         if !self.inline.is_empty() {
             self.blocks.start_block();
-            let line_break = ["  \n", self.blocks.prefix()].concat();
+            // A paragraph's later lines may go without the prefix, which must not multiply a huge one.
+            let prefix = if self.inline.len() < MAX_PREFIXED_BYTES { self.blocks.prefix() } else { "" };
+            let line_break = ["  \n", prefix].concat();
             self.inline.write(&mut self.blocks.out, &line_break, None);
         }
     }
@@ -372,7 +379,7 @@ impl<'w> Writer<'w> {
         if bare < out.len() && out[..bare].ends_with(' ') {
             out.insert(bare, '\\');
         }
-        self.ids.dedup();
+
         let ids = self.ids.drain(..).map(|id| id.strip_prefix("user-content-").unwrap_or(id));
         let usable = ids.filter(|id| (1..=200).contains(&id.len()));
         self.anchors.extend(usable.map(|id| Anchor { id: crate::invisible::strip(id).into_owned(), byte_offset }));

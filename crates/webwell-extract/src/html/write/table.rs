@@ -160,6 +160,7 @@ impl Writer<'_> {
         self.bullet = None;
         let mut text = String::new();
         self.inline.write(&mut text, "<br>", Some(Flat::Cell));
+        self.spent += text.len();
         Ok(text)
     }
 }

@@ -1,0 +1,98 @@
+use webwell_extract::{Error, Mode};
+
+use super::{PROSE, convert};
+
+fn assert_all(pages: &[&str], is_expected: impl Fn(&Result<webwell_extract::Document, Error>) -> bool) {
+    for page in pages {
+        for mode in [Mode::Readable, Mode::Full] {
+            let result = convert(page, mode);
+            assert!(is_expected(&result), "{page}\ngave {result:?}");
+        }
+    }
+}
+
+#[test]
+fn walls_are_errors() {
+    let walls = [
+        "<title>Un instant…</title><h1>example.com</h1><script>window._cf_chl_opt={cType:'managed'}</script>",
+        "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>",
+        "<title>Attention Required! | Cloudflare</title><h1>Sorry, you have been blocked</h1><h2>Why have I been blocked?</h2>",
+        "<title>Oh noes!</title><script id=anubis_challenge type=application/json>{}</script><p>Laddar…",
+        "<title>example.com</title><p id=cmsg>One moment</p><script src='https://ct.captcha-delivery.com/c.js'></script>",
+        "<TITLE>Access Denied</TITLE><H1>Access Denied</H1>You don't have permission to access this server.<P>Reference&#32;&#35;18.1a2b",
+        "<iframe id=main-iframe src='/_Incapsula_Resource?CWUDNSAI=23'>Request unsuccessful.</iframe>",
+        "<script>window.KPSDK={};</script><script src='/a/b/ips.js'></script>",
+        "<h1>Before we continue</h1><div id=px-captcha></div>",
+        "<h2>环境异常</h2><p>当前环境异常，完成验证后即可继续访问。</p><a id=js_verify>去验证</a>",
+        "<title>百度安全验证</title><div>网络不给力，请稍后重试</div>",
+        "<h1>Sicherheitsabfrage</h1><p>Bitte bestätigen Sie, dass Sie kein Roboter sind.",
+        "<h1>Tarkistus</h1><p>Jatka ratkaisemalla tehtävä.</p><form><div class=h-captcha></div></form>",
+        "<meta http-equiv=refresh content='0;/.well-known/sgcaptcha/?r=%2F'>",
+    ];
+    assert_all(&walls, |result| matches!(result, Err(Error::BotChallenge(_))));
+}
+
+#[test]
+fn shells_are_errors() {
+    let shells = [
+        "<title>App</title><app-root></app-root><script src=main.js></script>",
+        "<title>App</title><app-root>Loading...</app-root><script src=main.js></script>",
+        "<nav><a href=/>Home</a></nav><div id=app></div><footer>© Example</footer><script src=a.js></script>",
+        "<title>Board</title><h1>Board</h1><p>You need to enable JavaScript to run this app.",
+        "<noscript>请启用 JavaScript</noscript><div id=root><p>加载中…</p></div><div>关于我们 联系方式 隐私政策</div><script src=a.js></script>",
+        r#"<div id=__next></div><script id=__NEXT_DATA__ type=application/json>{"props":{"pageProps":{}}}</script><script src=a.js></script>"#,
+    ];
+    assert_all(&shells, |result| matches!(result, Err(Error::NeedsJavascript(_))));
+}
+
+#[test]
+fn empty_pages_are_errors() {
+    let empty =
+        ["<html><title>Nothing</title><body> </body>", "<p>&#x200B;</p>", "<frameset><frame src=menu.html></frameset>"];
+    assert_all(&empty, |result| matches!(result, Err(Error::NoText(_))));
+}
+
+#[test]
+fn short_pages_and_texts_about_walls_are_pages() {
+    let article = format!(
+        "<title>Just a moment: how bot checks work</title><h1>Just a moment</h1><p>The page says \"Verify you are human\" \
+         and sets <code>window._cf_chl_opt</code>.</p><p>{PROSE}<p>{PROSE}<p>{PROSE}"
+    );
+    let pages = [
+        "<title>Status</title><h1>Status</h1><p>All systems are up.</p><script src=/stats.js></script>",
+        "<p>OK</p><script src='/cdn-cgi/challenge-platform/scripts/jsd/main.js'></script>",
+        "<h1>Status</h1><p>The north pier is closed until Monday, for repairs.</p><noscript>Enable JavaScript for updates.</noscript><script src=a.js></script>",
+        "<h1>Contact</h1><p>Write to us.</p><form><textarea name=m></textarea><div class=g-recaptcha></div></form>",
+        "<title>403 Forbidden</title><h1>Forbidden</h1><p>You don't have permission to access this resource.",
+        "<h1>Loading bay</h1><p>Open from six.</p><script src=a.js></script>",
+        "<meta http-equiv=refresh content='30; url=/next'><p>The queue is empty.",
+        "<meta http-equiv=refresh content='2'><p>The queue is empty.",
+        &article,
+        &format!(
+            "<noscript><meta http-equiv=refresh content='0; url=/basic'></noscript><p>{PROSE}<p>{PROSE}<p>{PROSE}"
+        ),
+    ];
+    assert_all(&pages, Result::is_ok);
+}
+
+#[test]
+fn a_stub_gives_its_target() {
+    let stubs = [
+        "<meta http-equiv=refresh content='0; url=new/'>",
+        "<META HTTP-EQUIV=Refresh CONTENT=\"5;URL='/docs/new/'\"><p>This page has moved.",
+        "<base href=/docs/new/x><noscript><meta http-equiv=refresh content='1, ./'></noscript><script>go()</script>",
+    ];
+    assert_all(
+        &stubs,
+        |result| matches!(result, Err(Error::Refresh(url)) if url.as_str() == "https://example.com/docs/new/"),
+    );
+}
+
+#[test]
+fn linked_data_stands_in_for_a_missing_body_only() {
+    let data =
+        format!(r#"<script type=application/ld+json>{{"@type":"Article","articleBody":"Stated. {PROSE}"}}</script>"#);
+    let shell = convert(&format!("{data}<div id=root></div>"), Mode::Readable).unwrap();
+    assert!(shell.content.starts_with("Stated. The ferry") && shell.warnings.len() == 1, "{shell:?}");
+    assert!(!convert(&format!("{data}<p>{PROSE}"), Mode::Readable).unwrap().content.contains("Stated"));
+}

@@ -1,0 +1,101 @@
+//! A CommonMark parser gets the page's text back from our Markdown, and no markup can make the reader panic.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use pulldown_cmark::{Event, Options, Parser};
+use webwell_extract::Mode;
+
+use super::convert;
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "a", "word", "文", "é", "1", "12", " ", " ", " ", "*", "**", "_", "__", "`", "```", "~", "~~", "\\", "[", "]", "(", ")",
+    "!", "<", ">", "&", "amp;", "#", "-", "---", "+", "=", ".", ":", "|", "^", "x", "@", "/", "，", "\"", "€",
+];
+
+/// A piece of HTML and the text in it.
+type Sample = (String, String);
+
+fn join(parts: Vec<Sample>) -> Sample {
+    parts.into_iter().unzip()
+}
+
+fn wrap(template: &str, (html, text): Sample) -> Sample {
+    (template.replace("{}", &html), text)
+}
+
+fn inline() -> impl Strategy<Value = Sample> {
+    let text = select(PIECES).prop_map(|piece| (piece.replace('&', "&amp;").replace('<', "&lt;"), piece.to_owned()));
+    let marks = &[
+        "<b>{}</b>",
+        "<i>{}</i>",
+        "<s>{}</s>",
+        "<code>{}</code>",
+        "<a href=/x>{}</a>",
+        "<sup>{}</sup>",
+        "{}<br>",
+        "{}",
+    ];
+    text.prop_recursive(4, 24, 5, move |inner| {
+        (select(marks), prop::collection::vec(inner, 1..5)).prop_map(|(mark, parts)| wrap(mark, join(parts)))
+    })
+}
+
+fn page() -> impl Strategy<Value = Sample> {
+    let leaves = &["<p>{}</p>", "<h2>{}</h2>", "<pre>{}</pre>", "{}", "<table><tr><th><th>{}<tr><td><td></table>"];
+    let leaf =
+        (select(leaves), prop::collection::vec(inline(), 1..6)).prop_map(|(leaf, parts)| wrap(leaf, join(parts)));
+    let boxes =
+        &["<ul><li>{}</li></ul>", "<ol start=2><li>{}</li></ol>", "<blockquote>{}</blockquote>", "<div>{}<hr></div>"];
+    leaf.prop_recursive(3, 8, 3, move |inner| {
+        (select(boxes), prop::collection::vec(inner, 1..4)).prop_map(|(outer, parts)| wrap(outer, join(parts)))
+    })
+}
+
+fn read_back(markdown: &str) -> String {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
+    let text = Parser::new_ext(markdown, options).filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+        _ => None,
+    });
+    text.collect()
+}
+
+fn ink(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+#[rustfmt::skip]
+const SOUP: &[&str] = &[
+    "<table>", "</table>", "<tr>", "<td rowspan=2>", "<th colspan=3>", "<td class=gutter>1", "<pre>", "</pre>", "<code>", "<ul>",
+    "<li id=n>", "</ul>", "<h2>", "</h2>", "<a href=#n>", "</a>", "<sup>", "<b>", "</b>", "<div>", "</div>", "<p>", "<br>",
+    "<math>", "</math>", "<mfrac>", "<span class=katex>", "<div role=tablist>", "<button role=tab>", "<div role=tabpanel hidden>",
+    "<template id=B:0>", "</template>", "<div hidden id=S:0>", "<dt class=sig>", "<img alt=a>", "<script src=katex></script>",
+    "<style>.é,.a{color:red}</style>", "<i class=a>", "<svg>", "<noscript>", "<blockquote>", "<summary>", "<", "&", "é", "1", " ",
+    "$x$", "\r\n", "\0", "<input type=checkbox>", "<title>", "<body class=sig>",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: cases(), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn markdown_reads_back_as_the_text((html, text) in page()) {
+        let markdown = convert(&format!("<body>{html}"), Mode::Full).map(|document| document.content).unwrap_or_default();
+        prop_assert_eq!(ink(&read_back(&markdown)), ink(&text), "{}", markdown);
+    }
+
+    #[test]
+    fn any_markup_gives_text_or_an_error(parts in prop::collection::vec(select(SOUP), 1..40), mode in select(&[Mode::Readable, Mode::Full])) {
+        if let Ok(document) = convert(&parts.concat(), mode) {
+            prop_assert!(!document.content.trim().is_empty());
+            prop_assert!(document.anchors.iter().all(|anchor| document.content[anchor.byte_offset..].contains("# ")));
+        }
+    }
+}
+
+/// `PROPTEST_CASES` asks for a longer search.
+fn cases() -> u32 {
+    ProptestConfig::default().cases.max(2000)
+}

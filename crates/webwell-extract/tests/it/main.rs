@@ -1,0 +1,3 @@
+//! Integration tests, in one binary.
+
+mod html;
