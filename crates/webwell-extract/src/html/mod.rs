@@ -61,8 +61,7 @@ impl<'a> Parsed<'a> {
         let mut keep = vec![true; dom.len()];
         if input.mode != Mode::Full {
             keep = choose(dom, &mut document)?;
-            thread::complete(dom, &mut keep);
-            companions::add(dom, &mut keep);
+            complete(dom, &mut keep);
         }
         let shown = text_bytes(dom, &keep).min(glance.as_ref().map_or(usize::MAX, |glance| glance.size));
         let base = self.backstage.base.as_ref();
@@ -129,6 +128,12 @@ fn append(document: &mut Document, recovered: Document) {
 
 fn longest_text<'d>(dom: &'d Dom, keep: &[bool]) -> Option<&'d str> {
     (0..dom.len()).filter(|&id| keep[id]).map(|id| dom.text(id).trim()).max_by_key(|text| text.len())
+}
+
+/// Adds what belongs with the chosen content.
+fn complete(dom: &Dom, keep: &mut [bool]) {
+    thread::complete(dom, keep);
+    companions::add(dom, keep);
 }
 
 fn text_bytes(dom: &Dom, keep: &[bool]) -> usize {

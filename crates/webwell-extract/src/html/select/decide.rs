@@ -39,7 +39,7 @@ impl Fate {
         matches!(self, Self::Kept | Self::Joined | Self::Widened)
     }
 
-    fn set(&mut self, keep: bool) {
+    pub(super) fn set(&mut self, keep: bool) {
         if self.is_kept() != keep {
             *self = if keep { Self::Joined } else { Self::Stranded };
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::model::Model;
 use super::page::Block;
-use super::{Choice, Fate};
+use super::{Choice, Fate, nodes};
 use crate::html::tree::{Attr, Dom, Tag};
 use crate::{Error, Input, Kind, charset, sniff};
 
@@ -40,7 +40,12 @@ pub fn explain(input: &Input) -> Result<Vec<ScoredBlock>, Error> {
     }
     let text = charset::decode(input, Kind::Html);
     let crate::html::Parsed { dom, document, .. } = crate::html::Parsed::read(&text, input)?;
-    let Choice { page, chances, fates } = Choice::new(&Model::shipped(), &dom, input, &document)?;
+    let Choice { page, chances, mut fates } = Choice::new(&Model::shipped(), &dom, input, &document)?;
+    let mut keep = nodes::keep(&dom, &page, &fates);
+    crate::html::complete(&dom, &mut keep);
+    for (block, fate) in page.blocks.iter().zip(&mut fates) {
+        fate.set(block.nodes.clone().any(|id| keep[id] && dom.tag(id) == Tag::Text));
+    }
     let judged = page.blocks.iter().zip(chances).zip(fates);
     Ok(judged
         .map(|((block, score), fate)| ScoredBlock {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::hints::{self, Hints};
 use super::layout::{Layout, WordSet, prose};
 use super::lexicon::Opinion;
 use super::measure::{Sums, Table, count, magnitude, offset, share, signed, totals_by};
@@ -52,12 +53,18 @@ impl Features<'_> {
         });
         let (title, description) = (WordSet::new(&page.title), WordSet::new(&page.description));
         let whole = self.whole();
+        let mut hints: Vec<Hints> = Vec::with_capacity(page.groups.len());
+        for (group, (run, _)) in page.groups.iter().zip(&groups) {
+            let outer = hints.get(group.parent).copied().unwrap_or_default();
+            hints.push(hints::within(outer, &page.markup[group.markup.clone()], (255 - run[1]).min(254)));
+        }
         let mut section = self.run(&(0..0));
 
-        let mut table = Table { cells: Vec::with_capacity(page.blocks.len() * 210), rows: page.blocks.len() };
+        let mut table = Table { cells: Vec::with_capacity(page.blocks.len() * 216), rows: page.blocks.len() };
         for (at, block) in page.blocks.iter().enumerate() {
             table.put(briefs[at]);
             table.put(own(block));
+            table.put(hints::within(hints[block.group], &page.markup[block.markup.clone()], 255));
             table.put(self.place(at));
             let (markup, words) = (opinion.blocks[at], &page.words[block.words.clone()]);
             table.put([markup.own, markup.least, markup.most].map(signed));
@@ -85,7 +92,7 @@ impl Features<'_> {
                 table.put(groups[view].1);
             }
             let parent = &page.groups[block.group].blocks;
-            table.put([count(at - parent.start), count(parent.end - at)]);
+            table.put([count((at - parent.start).min(10)), count(parent.end - at)]);
             table.put(whole);
         }
         table
@@ -109,7 +116,7 @@ impl Features<'_> {
         [magnitude(size), share(linked, size), signed(wording / (size + 1.0))]
     }
 
-    fn run(&self, run: &Range<usize>) -> [u8; 13] {
+    fn run(&self, run: &Range<usize>) -> [u8; 12] {
         let [size, prose, linked, wording, markup, marks, images, headings, prices, repeated] = self.sums.over(run);
         let blocks = run.len() as f32;
         [
@@ -125,7 +132,6 @@ impl Features<'_> {
             share(headings, blocks),
             share(prices, blocks),
             share(repeated, size),
-            count(run.len()),
         ]
     }
 
@@ -155,11 +161,11 @@ impl Features<'_> {
         [
             share(size, self.size),
             share(prose, self.prose),
-            magnitude(self.prose - prose),
+            magnitude((self.prose - prose).min(3000.0)),
             count(page.blocks.len() - at),
-            offset(at as f32, layout.title as f32),
-            offset(prose, title[1]),
-            offset(headings, title[7]),
+            offset(at.min(layout.title + 40) as f32, layout.title as f32),
+            offset(prose.min(title[1] + 3000.0), title[1]),
+            offset(headings.min(title[7] + 8.0), title[7]),
             offset(at as f32, at.clamp(core.blocks.start, core.blocks.end - 1) as f32),
             depth,
             depth - with_title,

@@ -7,12 +7,15 @@ mod context;
 mod decide;
 mod explain;
 mod features;
+mod hints;
 mod layout;
 mod lexicon;
 mod measure;
 mod model;
 mod nodes;
 mod page;
+#[cfg(test)]
+mod tests;
 mod text;
 #[cfg(feature = "training")]
 pub mod training;

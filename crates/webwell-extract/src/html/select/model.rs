@@ -94,6 +94,11 @@ impl<'a> Forest<'a> {
         (2..=MAX_LEAVES).contains(&leaves).then_some((Self { leaves, trees }, rest))
     }
 
+    #[cfg(feature = "training")]
+    pub(super) fn is_empty(&self) -> bool {
+        self.trees.is_empty()
+    }
+
     /// The log-odds of each row, which comes in two parts.
     pub(super) fn score<'r>(&self, mut rows: impl Iterator<Item = [&'r [u8]; 2]>) -> Vec<f32> {
         let mut scores = Vec::with_capacity(rows.size_hint().0);

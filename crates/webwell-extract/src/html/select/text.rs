@@ -8,7 +8,7 @@ pub(super) type Token = u32;
 /// Later words of a long attribute are utility classes, which say nothing.
 const MAX_ATTRIBUTE_BYTES: usize = 96;
 
-pub(super) fn mix(hash: u32, value: u32) -> u32 {
+pub(super) const fn mix(hash: u32, value: u32) -> u32 {
     (hash.rotate_left(5) ^ value).wrapping_mul(0x9E37_79B1)
 }
 
@@ -160,6 +160,7 @@ pub(super) fn read_markup(dom: &Dom, id: NodeId, tokens: &mut Vec<Token>) -> u32
             }
             Attr::AriaHidden if value == "true" => tokens.push(mix(4, 1)),
             Attr::AriaExpanded | Attr::AriaControls => tokens.push(mix(4, 2)),
+            Attr::Href => tokens.push(link_token(value)),
             Attr::Hidden => tokens.push(mix(4, 3)),
             _ => {}
         }
@@ -201,6 +202,25 @@ fn read_names(value: &str, tokens: &mut Vec<Token>) -> u32 {
         }
     }
     first
+}
+
+/// The token that [`read_names`] makes of a lower-case word.
+pub(super) const fn name_token(word: &str) -> Token {
+    let (mut hash, mut at) = (0u32, 0);
+    while at < word.len() {
+        hash = hash.wrapping_mul(33) ^ word.as_bytes()[at] as u32;
+        at += 1;
+    }
+    mix(5, hash)
+}
+
+/// Where a link leads, by its first folder alone, such as `tag` or `products`.
+fn link_token(href: &str) -> Token {
+    let mut parts = href.as_bytes().split(|&byte| byte == b'/');
+    let first = parts.next().unwrap_or_default();
+    let folder = if first.ends_with(b":") { parts.nth(2) } else if first.is_empty() { parts.next() } else { Some(first) };
+    let letters = folder.unwrap_or_default().iter().take(12).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'#');
+    mix(20, letters.fold(0u32, |hash, &byte| hash.wrapping_mul(33) ^ u32::from(byte)))
 }
 
 /// A number for each tag that matters here. The weights depend on it, so it does not follow the order of [`Tag`].

@@ -3,6 +3,7 @@
 
 use super::layout::Layout;
 use super::lexicon::{self, Opinion};
+use super::measure::Table;
 use super::model::{self, Model};
 use super::page::Page;
 use super::text::Token;
@@ -68,7 +69,7 @@ impl<'a> Sample<'a> {
         let layout = Layout::new(&self.page);
         let features = features::features(&self.page, &layout, &Opinion::new(&self.page, model));
         let odds = model.first.score(features.rows().map(|row| [row, &[]]));
-        let context = context::context(&self.page, &layout, &odds);
+        let context = if model.first.is_empty() { Table::default() } else { context::context(&self.page, &layout, &odds) };
         let mut context = context.rows();
         let mut rest = |odds: f32| if odds > context::HOPELESS { context.next().unwrap_or_default() } else { &[] };
         features.rows().zip(odds).map(|(row, odds)| (odds, [row, rest(odds)].concat())).collect()

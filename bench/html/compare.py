@@ -1,0 +1,122 @@
+#!/usr/bin/env python3
+"""Compare Webwell's HTML reader with four others: print the tables of docs/benchmarks.md and redraw its chart.
+
+    bench/html/compare.py SHARED
+
+SHARED holds `corpus/html` and `checks/score_html.py`. The peers are installed from PyPI and crates.io into
+target/html-bench. Webwell's accuracy is cross-validated, so it is never scored on a site that it was trained on.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import chart
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+SETS = ("wcxb", "zyte", "trafilatura")
+PEERS = {"rs-trafilatura": "0.2.2", "trafilatura": "2.4.0", "dom_smoothie": "0.19.0", "resiliparse": "2.1.0"}
+PYTHON_PEERS = ("trafilatura", "resiliparse")
+
+
+def run(*command: str | Path) -> str:
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def cpu_seconds(*command: str | Path) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    # Webwell's status is not zero if it refuses any page, such as a bot wall.
+    subprocess.run(command, check=False, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def build(*arguments: str | Path) -> Path:
+    messages = run("cargo", "build", "--release", "--message-format=json-render-diagnostics", *arguments)
+    return Path([path for line in messages.splitlines() if (path := json.loads(line).get("executable"))][-1])
+
+
+def install(work: Path) -> Path:
+    python = work / "venv/bin/python"
+    run(sys.executable, "-m", "venv", work / "venv")
+    run(python, "-m", "pip", "install", "-q", "-r", HERE / "requirements.txt", "-r", ROOT / "train/requirements.txt")
+    return python
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def report(scores: dict[str, Any], milliseconds: dict[str, float]) -> None:
+    rows = [
+        [
+            f"{name} {PEERS.get(name, '')}".strip(),
+            *(f"{score[each]['overall']['f1']:.3f}" for each in SETS),
+            f"{milliseconds[name]:.2f}",
+        ]
+        for name, score in scores.items()
+    ]
+    print(table(["Extractor", "WCXB", "Zyte", "Trafilatura set", "CPU ms a page"], rows), end="\n\n")
+    kinds = scores["Webwell"]["wcxb"]["groups"]
+    rows = [
+        [kind, str(group["pages"]), *(f"{score['wcxb']['groups'][kind]['f1']:.3f}" for score in scores.values())]
+        for kind, group in kinds.items()
+    ]
+    print(table(["WCXB page type", "Pages", *scores], rows))
+    points = {name: (milliseconds[name], score["wcxb"]["overall"]["f1"]) for name, score in scores.items()}
+    (ROOT / "docs/html-accuracy.svg").write_text(chart.draw(points))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--work", type=Path, default=ROOT / "target/html-bench", help="where to install and write")
+    parser.add_argument("--webwell", type=Path, help="a release binary that is already built")
+    parser.add_argument("--rust-peers", type=Path, help="a rust-peers binary that is already built")
+    parser.add_argument("--held-out", type=Path, help="the --out folder of an earlier train/train.py")
+    args = parser.parse_args()
+    shared, work = args.shared.resolve(), args.work.resolve()
+    scorer, archives, pages = shared / "checks/score_html.py", shared / "corpus/html", work / "pages"
+    if not scorer.is_file() or not archives.is_dir():
+        parser.error(f"{shared} lacks checks/score_html.py or corpus/html")
+
+    python = install(work)
+    webwell = args.webwell or build("-p", "webwell-cli")
+    rust_peers = args.rust_peers or build("--manifest-path", HERE / "rust-peers/Cargo.toml", "--target-dir", work)
+    held_out = (args.held_out or work / "held-out").resolve()
+    if not args.held_out:
+        run(python, ROOT / "train/train.py", shared, "--check", "--out", held_out)
+    run(python, scorer, "unpack", archives, pages)
+    run(python, HERE / "python_peers.py", "recode", pages)
+
+    scores, milliseconds = {}, {}
+    for name in ("Webwell", *PEERS):
+        seconds = 0.0
+        for each in SETS:
+            manifest, out = pages / each / "manifest.jsonl", work / "out" / name / each
+            shutil.rmtree(out, ignore_errors=True)
+            out.mkdir(parents=True)
+            if name == "Webwell":
+                seconds += cpu_seconds(webwell, "extract", "--manifest", manifest, "--out", out, "--jobs", "1")
+            elif name in PYTHON_PEERS:
+                seconds += float(run(python, HERE / "python_peers.py", name, manifest, out))
+            else:
+                seconds += cpu_seconds(rust_peers, name, manifest, out)
+            if len(list(out.iterdir())) < 0.9 * len(manifest.read_text().splitlines()):
+                sys.exit(f"{name} did not finish the {each} pages")
+        milliseconds[name] = 1000 * seconds / len(list(pages.glob("*/*.html")))
+        predictions = held_out if name == "Webwell" else work / "out" / name
+        scores[name] = json.loads(run(python, scorer, "score", archives, predictions, "--json"))
+    report(scores, milliseconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+//! The rules are tested with given scores, and the shipped weights on small pages of several kinds.
+
+use std::fmt::Write;
+
+use super::layout::Layout;
+use super::model::Model;
+use super::page::Page;
+use super::{Fate, decide, explain};
+use crate::html::Parsed;
+use crate::{Error, Input, extract};
+
+const SENTENCE: &str = "The harbour master keeps a record of every vessel that ties up, and reads it out on Fridays.";
+
+/// The first word of each block that is kept, when a block with `yes` in it scores 0.95 and any other 0.05.
+fn kept_by_rules(html: &str) -> Vec<(String, Fate)> {
+    let input = Input::new(html.as_bytes());
+    let Parsed { dom, document, .. } = Parsed::read(html, &input).unwrap();
+    let page = Page::new(&dom, &input, &document);
+    let texts: Vec<_> = page.blocks.iter().map(|block| explain::line(&dom, block)).collect();
+    let chances: Vec<_> = texts.iter().map(|text| if text.contains("yes") { 0.95 } else { 0.05 }).collect();
+    let fates = decide::decide(&dom, &page, &Layout::new(&page), &chances);
+    let first_words = texts.iter().map(|text| text.split(' ').next().unwrap().to_owned());
+    first_words.zip(fates).filter(|(_, fate)| fate.is_kept()).collect()
+}
+
+fn names(html: &str) -> String {
+    let body = format!("<h1>Title</h1><p>lead yes {SENTENCE}{SENTENCE}{SENTENCE}</p>{html}");
+    kept_by_rules(&body).into_iter().skip(1).map(|(name, _)| name).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn structure_stays_whole() {
+    for (html, kept) in [
+        ("<ul><li>a yes<li>b<li>c yes</ul>", "a b c"),
+        ("<ul><li>a no no no<li>b yes<li>c no no no<li>d no no no</ul>", ""),
+        ("<table><tr><th>a<th>b<tr><td>c yes yes<td>d yes yes</table>", "a b c d"),
+        ("<ol><li><p>a yes<p>x<li><p>y<p>b<li><p>c yes<p>z</ol>", "a b c"),
+        ("<h2>a</h2><h3>b</h3><p>c yes</p><h2>d</h2><p>e</p>", "a b c"),
+        ("<div><h2>a</h2><p>b</p><p>c</p><p>d</p></div><p>e yes</p>", "e"),
+    ] {
+        assert_eq!(names(html), kept, "{html}");
+    }
+}
+
+#[test]
+fn a_layout_table_is_not_kept_as_one() {
+    let html = format!("<table><tr><td>menu<td>story yes {}</table>", SENTENCE.repeat(9));
+    assert_eq!(names(&html), "story");
+}
+
+#[test]
+fn little_from_much_prose_is_widened() {
+    let html = format!("<p>a yes</p>{}", format!("<p>{SENTENCE}</p>").repeat(20));
+    assert!(kept_by_rules(&html).iter().any(|(_, fate)| *fate == Fate::Widened));
+}
+
+#[test]
+fn a_doubtful_page_still_gives_something() {
+    assert_eq!(kept_by_rules("<p>a</p><p>b</p>").len(), 2);
+}
+
+#[test]
+fn the_weights_parse_and_are_under_a_megabyte() {
+    let bytes = include_bytes!("weights.bin");
+    assert!(bytes.len() < 1_000_000);
+    assert!(Model::parse(bytes).is_some());
+    assert!(Model::parse(&bytes[..bytes.len() - 1]).is_none());
+}
+
+fn site(main: &str) -> String {
+    let links = "<li><a href=/a>Moorings</a><li><a href=/b>Tides</a><li><a href=/c>Sign in</a>";
+    format!(
+        "<!doctype html><title>Harbour</title><div class=top><ul class=menu>{links}</ul></div>\
+         <div class=content>{main}</div><div class=footer><p>© 2026 Port Ellis. All rights reserved.</div>"
+    )
+}
+
+fn content(html: &str) -> String {
+    extract(&Input::new(html.as_bytes())).unwrap().content
+}
+
+#[test]
+fn content_is_told_from_its_frame_in_any_script() {
+    for sentence in [
+        SENTENCE,
+        "港务长记录每一艘靠岸的船只，并在每周五向大家宣读，这个习惯已经保持了四十多年。",
+        "港長は停泊するすべての船を記録し、毎週金曜日にそれを読み上げています。",
+        "Начальник порта записывает каждое судно, которое швартуется, и читает список по пятницам.",
+    ] {
+        let markdown = content(&site(&format!("<h1>Harbour</h1><p>1 {sentence}<p>2 {sentence}<p>3 {sentence}")));
+        assert_eq!(markdown.matches(sentence).count(), 3, "{markdown}");
+        assert!(!markdown.contains("Moorings") && !markdown.contains("rights reserved"), "{markdown}");
+    }
+}
+
+#[test]
+fn a_page_with_no_frame_is_kept_whole() {
+    let markdown = content("<!doctype html><h1>Status</h1><p>All systems are up.<ul><li>Mail<li><a href=/d>Disk</a></ul><p>09:40");
+    for text in ["All systems are up.", "Mail", "Disk", "09:40"] {
+        assert!(markdown.contains(text), "{markdown}");
+    }
+}
+
+#[test]
+fn a_very_long_document_is_kept_to_its_end() {
+    let mut main = String::from("<h1>Harbour</h1>");
+    for number in 0..6000 {
+        write!(main, "<h2>Rule {number}</h2><p>In year {number}: {SENTENCE}").unwrap();
+    }
+    let markdown = content(&site(&main));
+    assert_eq!((markdown.matches(SENTENCE).count(), markdown.matches("## Rule").count()), (6000, 6000));
+    assert!(!markdown.contains("rights reserved"));
+}
+
+#[test]
+fn an_image_goes_with_the_text_around_it() {
+    let main = format!("<p>1 {SENTENCE}</p><figure><img src=/quay.jpg alt=Quay></figure><p>2 {SENTENCE}</p>");
+    let markdown = content(&site(&main).replace("<ul", "<img src=/logo.png alt=Logo><ul"));
+    assert!(markdown.contains("![Quay]") && !markdown.contains("Logo"), "{markdown}");
+}
+
+#[test]
+fn explain_agrees_with_the_content() {
+    let html = site(&format!("<p class='lede big'>\u{1b}[2J{SENTENCE}<pre>moor --all</pre><p>Then: {SENTENCE}"));
+    let (blocks, markdown) = (explain(&Input::new(html.as_bytes())).unwrap(), content(&html));
+    assert_eq!((&*blocks[3].element, &*blocks[3].text), ("p.lede", &*format!("[2J{SENTENCE}")));
+    for block in blocks {
+        assert_eq!(block.fate.is_kept(), markdown.contains(&block.text), "{block:?}");
+    }
+    assert!(matches!(explain(&Input::new(b"Plain words.")), Err(Error::Unsupported(_))));
+}
