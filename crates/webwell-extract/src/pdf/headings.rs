@@ -4,10 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use unpdf::parser::backend::RawOutlineItem;
 
+use super::geometry::median;
 use super::layout::{Item, Paragraph};
 use super::paint::{Face, Role, Style};
-use super::text::{bare, ends_sentence, is_bullet, is_caption, is_note, section_depth, starts_lower};
+use super::phrases::Phrase;
+use super::text::{
+    bare, ends_sentence, is_caption, is_enumerator, is_list_marker, is_note, is_wide, section_depth, starts_lower,
+};
 
+/// The level of a heading until the others are known.
+const UNRANKED: u8 = 0;
 const MAX_LINES: usize = 4;
 const MAX_CHARS: usize = 160;
 /// Type this much larger than the body's makes a heading by itself.
@@ -62,26 +68,21 @@ pub(super) fn mark_headings(pages: &mut [Vec<Item>], outline: &[RawOutlineItem])
         return;
     };
     let bookmarks = bookmark_levels(outline);
-
-    let mut found: Vec<(&mut Paragraph, Option<u8>)> = Vec::new();
     for page in pages.iter_mut() {
         // A page of larger text has its own body; one of small print does not make the usual text a heading.
         let own =
             commonest(paragraphs(page)).filter(|&(look, length)| length > 400 && look.half_points > body.half_points);
         let body = own.map_or(body, |(look, _)| look);
-        let verdicts: Vec<Option<Option<u8>>> = (0..page.len())
-            .map(|index| {
-                let Item::Paragraph(paragraph) = &page[index] else { return None };
-                judge(paragraph, page.get(index + 1), body, &bookmarks)
-            })
-            .collect();
-        for (item, verdict) in page.iter_mut().zip(verdicts) {
-            if let (Item::Paragraph(paragraph), Some(level)) = (item, verdict) {
-                found.push((paragraph, level));
+        let largest = paragraphs(page).map(|paragraph| paragraph.style().size).fold(0.0, f32::max);
+        for index in (0..page.len()).rev() {
+            if let [Item::Paragraph(paragraph), rest @ ..] = &mut page[index..] {
+                let context = Context { body, is_largest: paragraph.style().size >= largest, next: rest.first() };
+                paragraph.heading = Candidate::new(paragraph).and_then(|text| text.level(&context, &bookmarks));
             }
         }
+        join_labels(page);
     }
-    assign_levels(found);
+    assign_levels(pages);
 }
 
 fn bookmark_levels(outline: &[RawOutlineItem]) -> HashMap<String, u8> {
@@ -94,98 +95,169 @@ fn bookmark_levels(outline: &[RawOutlineItem]) -> HashMap<String, u8> {
     levels
 }
 
-/// `Some` for a heading, with its level if the file states it or its number shows it.
-#[expect(clippy::option_option, reason = "not a heading, a heading, or a heading of known level")]
-fn judge(
-    paragraph: &Paragraph,
-    next: Option<&Item>,
+struct Context<'a> {
     body: Look,
-    bookmarks: &HashMap<String, u8>,
-) -> Option<Option<u8>> {
-    if paragraph.lines.len() > MAX_LINES
-        || paragraph.lines.iter().any(|line| line.leads() || line.rect.height() > 3.0 * line.size())
-    {
-        return None;
-    }
-    let text = paragraph.lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join(" ");
-    let (opener, rest) = text.split_once(' ').unwrap_or((&text, ""));
-    let length = text.chars().count();
-    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
-    if length > MAX_CHARS
-        || letters < 2
-        || letters * 3 < length
-        || is_bullet(opener)
-        || is_caption(&text)
-        || is_note(&text)
-    {
-        return None;
-    }
-    let style = paragraph.style();
-    let depth = section_depth(opener);
-    if let Role::Heading(level) = style.role {
-        return Some(Some(level));
-    }
-    let look = Look::new(style);
-    let scale = look.half_points as f32 / body.half_points as f32;
-    let words =
-        || paragraph.lines.iter().flat_map(|line| &line.words).filter(|word| word.text.contains(char::is_alphabetic));
-    let is_bold = !body.bold && words().all(|word| word.style.face.bold || word.style.face.mono) && look.bold;
-    let is_coloured =
-        words().all(|word| word.style.color != body.color && word.link.is_none()) && look.face != body.face;
-    let is_capitals = letters > 3 && !text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
-    let is_italic = body.upright && words().all(|word| word.style.face.italic);
-    // An entry in a table of contents ends with its page number, far to the right.
-    let last = &paragraph.last_line().words;
-    if last.last_chunk().is_some_and(|[before, number]| number.rect.left - before.rect.right > 2.0 * style.size) {
-        return None;
-    }
-    let stands_out =
-        scale > 1.05 || is_bold || is_coloured || is_italic || is_capitals || look.face.family != body.face.family;
-    let bookmark = bookmarks.get(&bare(&text)).or_else(|| depth.and_then(|_| bookmarks.get(&bare(rest))));
-    if let Some(&level) = bookmark.filter(|_| stands_out && scale > 0.85 && !(look.face.mono && scale < 1.05)) {
-        return Some(Some(depth.map_or(level, |depth| depth.max(level))));
-    }
-    let is_sentence = text.ends_with(['.', ',', ';', '。', '，']) && (length > 40 || scale < LARGE);
-    if paragraph.in_figure || is_sentence || text.contains(['=', '@', '©']) || (starts_lower(&text) && scale < 1.3) {
-        return None;
-    }
-    let opens_text = match next {
-        Some(Item::Paragraph(next)) => {
-            let is_below = next.lines[0].baseline > paragraph.last_line().baseline;
-            let is_lesser = Look::new(next.style()).rank() < look.rank() || next.style().color != style.color;
-            is_below
-                && (is_lesser || depth.is_some() || is_capitals || next.lines.len() > 1)
-                && next.style().size > 0.8 * style.size.min(body.half_points as f32 / 2.0)
+    /// Whether no text on the page is larger.
+    is_largest: bool,
+    /// What follows on the page. If it is a heading, it has been marked.
+    next: Option<&'a Item>,
+}
+
+/// A paragraph that is short and wordy enough to be a heading.
+struct Candidate<'a> {
+    paragraph: &'a Paragraph,
+    /// Without its section number.
+    title: String,
+    number: String,
+    look: Look,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(paragraph: &'a Paragraph) -> Option<Self> {
+        let is_sideways = |line: &Phrase| line.rect.height() > 3.0 * line.size();
+        if paragraph.lines.len() > MAX_LINES
+            || paragraph.lines.iter().any(|line| line.ends_with_page() || is_sideways(line))
+        {
+            return None;
         }
-        Some(Item::Table(_)) => scale > 1.0 || depth.is_some(),
-        None => false,
+        let text = paragraph.lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join(" ");
+        let (number, title) =
+            text.split_once(' ').filter(|(first, _)| section_depth(first).is_some()).unwrap_or(("", &text));
+        let length: usize = title.chars().map(|c| 1 + usize::from(is_wide(c))).sum();
+        let letters = title.chars().filter(|c| c.is_alphabetic()).count();
+        let opener = &paragraph.lines[0].words[0].text;
+        let is_item = is_list_marker(opener) && !is_enumerator(opener);
+        (length <= MAX_CHARS
+            && letters > 1
+            && letters * 4 > length
+            && !is_item
+            && !is_caption(&text)
+            && !is_note(&text))
+        .then(|| Self {
+            paragraph,
+            title: title.to_owned(),
+            number: number.to_owned(),
+            look: Look::new(paragraph.style()),
+        })
+    }
+
+    /// `None` if it is no heading after all.
+    fn level(&self, context: &Context, bookmarks: &HashMap<String, u8>) -> Option<u8> {
+        if let Role::Heading(level) = self.paragraph.style().role {
+            return Some(level);
+        }
+        let (look, body, title) = (self.look, context.body, &self.title);
+        let depth = section_depth(&self.number);
+        let scale = look.half_points as f32 / body.half_points as f32;
+        let words = || {
+            self.paragraph
+                .lines
+                .iter()
+                .flat_map(|line| &line.words)
+                .filter(|word| word.text.contains(char::is_alphabetic))
+        };
+        let is_bold = !body.bold && look.bold && words().all(|word| word.style.face.bold || word.style.face.mono);
+        let is_coloured =
+            look.face != body.face && words().all(|word| word.style.color != body.color && word.link.is_none());
+        let is_capitals = title.len() > 3
+            && title.contains(char::is_uppercase)
+            && title.chars().all(|c| c.is_uppercase() || !c.is_alphabetic());
+        let is_italic = body.upright && words().all(|word| word.style.face.italic);
+        let is_marked = is_bold || is_coloured || is_capitals || (depth.is_some() && (is_italic || scale > 1.05));
+        if look.face.mono && !body.face.mono && depth.is_none() && !is_bold {
+            return None;
+        }
+
+        let bookmark = bookmarks.get(&(bare(&self.number) + &bare(title))).or_else(|| bookmarks.get(&bare(title)));
+        let stands_out = is_marked || is_italic || scale > 1.05 || look.face.family != body.face.family;
+        if let Some(&level) = bookmark.filter(|_| stands_out && scale > 0.85) {
+            return Some(level.max(depth.unwrap_or(0)));
+        }
+        let length = title.chars().count();
+        let is_lead_in = matches!(context.next, Some(Item::Paragraph(next)) if next.lines[0].stroke == self.paragraph.last_line().stroke);
+        let is_sentence =
+            title.ends_with(['.', ',', ';', '。', '，', '：']) && (length > 40 || scale < LARGE) && !is_lead_in;
+        if self.paragraph.in_figure
+            || is_sentence
+            || title.contains(['=', '@', '©'])
+            || (starts_lower(title) && scale < 1.3)
+        {
+            return None;
+        }
+        let is_short = self.paragraph.lines.len() <= 2
+            && length <= 100
+            && (depth.is_some() || !ends_sentence(title) || length < 60);
+        let is_heading = if scale >= LARGE {
+            context.is_largest || depth.is_some() || self.opens(context)
+        } else {
+            scale > 0.88 && is_marked && is_short && (is_lead_in || self.opens(context) || depth > Some(1))
+        };
+        is_heading.then_some(depth.unwrap_or(UNRANKED))
+    }
+
+    /// Whether what follows can be its section. Authors' names and the like are followed only by more of the same.
+    fn opens(&self, context: &Context) -> bool {
+        match context.next {
+            Some(Item::Paragraph(next)) => {
+                let (look, is_numbered) = (Look::new(next.style()), !self.number.is_empty());
+                let is_lesser = look.rank() < self.look.rank()
+                    || (look.rank() == self.look.rank()
+                        && next.heading.is_none()
+                        && (look != self.look || next.lines.len() > 1));
+                let is_text = look.half_points <= context.body.half_points.max(self.look.half_points * 9 / 10)
+                    || next.heading.is_some();
+                let is_small_print = look.half_points * 5 < self.look.half_points.min(context.body.half_points) * 4;
+                let is_body = look == context.body && next.heading.is_none();
+                next.lines[0].baseline > self.paragraph.last_line().baseline
+                    && !is_small_print
+                    && (is_numbered || is_body || (is_lesser && is_text))
+            }
+            Some(Item::Table(_)) => self.look.half_points >= context.body.half_points,
+            None => false,
+        }
+    }
+}
+
+/// Makes one heading of `Chapter 3` and the title below it.
+fn join_labels(page: &mut Vec<Item>) {
+    let is_label = |text: &str| match text.to_lowercase().split(' ').collect::<Vec<_>>()[..] {
+        ["chapter" | "appendix" | "part" | "kapitel" | "chapitre", number] => number.len() < 5,
+        _ => text.starts_with('第') && text.ends_with('章'),
     };
-    let is_short =
-        paragraph.lines.len() <= 2 && length <= 100 && (depth.is_some() || !ends_sentence(&text) || length < 60);
-    let is_marked =
-        is_bold || is_coloured || (is_capitals && !look.face.mono) || (depth.is_some() && (is_italic || scale > 1.05));
-    (scale >= LARGE || (scale > 0.88 && is_marked && is_short && opens_text)).then_some(depth)
+    page.dedup_by(|title, label| {
+        let (Item::Paragraph(title), Item::Paragraph(label)) = (title, label) else { return false };
+        let joins = title.heading.is_some() && label.lines.len() == 1 && is_label(&label.lines[0].text);
+        if joins {
+            (label.heading, label.lines[0].style) = (title.heading, title.style());
+            label.lines.append(&mut title.lines);
+        }
+        joins
+    });
 }
 
 /// A heading of unknown level takes that of others with its look, or else goes one below the next more prominent look.
-fn assign_levels(found: Vec<(&mut Paragraph, Option<u8>)>) {
+fn assign_levels(pages: &mut [Vec<Item>]) {
     let mut known: BTreeMap<(u32, bool, bool), Vec<u8>> = BTreeMap::new();
-    for (paragraph, level) in &found {
-        known.entry(Look::new(paragraph.style()).rank()).or_default().extend(level);
+    for paragraph in pages.iter().flat_map(|page| paragraphs(page)) {
+        if let Some(level) = paragraph.heading {
+            known.entry(Look::new(paragraph.style()).rank()).or_default().extend((level != UNRANKED).then_some(level));
+        }
     }
-    for levels in known.values_mut() {
-        levels.sort_unstable();
-    }
+    let usual = |levels: &Vec<u8>| median(levels.iter().map(|&level| f32::from(level))).map(|level| level as u8);
+    let known: Vec<_> = known.iter().rev().map(|(rank, levels)| (*rank, usual(levels))).collect();
     let mut levels = BTreeMap::new();
     let mut above = 0;
-    let mut rest = known.iter().rev();
-    while let Some((rank, own)) = rest.next() {
+    for (index, &(rank, own)) in known.iter().enumerate() {
         // A title page must not push the sections down.
-        let ceiling = rest.clone().find_map(|(_, lower)| lower.get(lower.len() / 2)).copied().unwrap_or(6);
-        above = own.get(own.len() / 2).copied().unwrap_or(ceiling.min(above + 1)).min(6);
-        levels.insert(*rank, above);
+        let ceiling = known[index..].iter().find_map(|lower| lower.1).unwrap_or(6);
+        above = own.unwrap_or(ceiling.min(above + 1)).min(6);
+        levels.insert(rank, above);
     }
-    for (paragraph, level) in found {
-        paragraph.heading = Some(level.unwrap_or(levels[&Look::new(paragraph.style()).rank()]).min(6));
+    for item in pages.iter_mut().flatten() {
+        if let Item::Paragraph(paragraph) = item {
+            let rank = Look::new(paragraph.style()).rank();
+            paragraph.heading =
+                paragraph.heading.map(|level| if level == UNRANKED { levels[&rank] } else { level.min(6) });
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::inline;
 use super::phrases::Phrase;
 use super::text::{is_wide, starts_lower};
 
@@ -34,7 +35,7 @@ impl Vocabulary {
     pub(super) fn join(&self, lines: &[Phrase]) -> String {
         let mut text = String::new();
         for line in lines {
-            let next = line.markdown();
+            let next = inline::markdown(line);
             if text.ends_with(SOFT_HYPHEN) {
                 text.pop();
             } else if let Some(before) = text.strip_suffix('-').filter(|before| before.ends_with(char::is_alphanumeric))
@@ -52,7 +53,9 @@ impl Vocabulary {
             text.push_str(&next);
         }
         // Many fonts map their only hyphen to the soft one. One that was drawn is a real one.
-        text.replace(SOFT_HYPHEN, "-")
+        let text = text.replace(SOFT_HYPHEN, "-");
+        // A comment would hide text from a person, or pass for a page marker.
+        crate::invisible::strip(&text).replace("<!--", "<\\!--")
     }
 
     fn has(&self, parts: &[&str]) -> bool {

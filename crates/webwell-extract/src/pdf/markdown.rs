@@ -7,7 +7,7 @@ use super::layout::{Item, Paragraph};
 use super::page_marker;
 use super::phrases::Phrase;
 use super::tables::Table;
-use super::text::{ends_sentence, is_bullet, starts_lower};
+use super::text::{ends_sentence, is_bullet, is_caption, is_list_marker, is_wide, starts_lower};
 
 pub(super) fn write(pages: Vec<Vec<Item>>, fence_code: bool) -> String {
     let vocabulary = Vocabulary::new(pages.iter().flatten().flat_map(|item| -> Box<dyn Iterator<Item = &Phrase>> {
@@ -45,15 +45,24 @@ pub(super) fn write(pages: Vec<Vec<Item>>, fence_code: bool) -> String {
     out
 }
 
-/// Joins the parts of a paragraph that a column break cut in two.
+/// Joins the parts of a paragraph that a column break cut in two, even with notes or a caption between them.
 fn rejoined(items: Vec<Item>) -> Vec<Item> {
+    const MAX_BETWEEN: usize = 8;
     let mut joined: Vec<Item> = Vec::new();
     for item in items {
-        match (joined.last_mut(), item) {
-            (Some(Item::Paragraph(first)), Item::Paragraph(second)) if runs_into(first, &second) => {
-                first.lines.extend(second.lines)
-            }
-            (_, item) => joined.push(item),
+        let Item::Paragraph(second) = item else {
+            joined.push(item);
+            continue;
+        };
+        let earlier = joined.iter_mut().rev().take(MAX_BETWEEN).filter_map(|item| match item {
+            Item::Paragraph(paragraph) => Some(paragraph),
+            Item::Table(_) => None,
+        });
+        let mut peers =
+            earlier.filter(|first| first.style().size > second.style().size - 0.3 && !is_caption(&first.lines[0].text));
+        match peers.next().filter(|first| runs_into(first, &second)) {
+            Some(first) => first.lines.extend(second.lines),
+            None => joined.push(Item::Paragraph(second)),
         }
     }
     joined
@@ -61,12 +70,14 @@ fn rejoined(items: Vec<Item>) -> Vec<Item> {
 
 fn runs_into(first: &Paragraph, second: &Paragraph) -> bool {
     let (last, next) = (first.last_line(), &second.lines[0]);
+    let is_cut_mid_word =
+        last.text.ends_with(is_wide) && next.text.starts_with(is_wide) && last.ems() > 0.95 * next.ems().max(18.0);
     [first, second].iter().all(|part| part.heading.is_none() && !part.is_code())
-        && (first.lines.len() > 1 || last.ems() > 20.0)
+        && (first.lines.len() > 1 || last.ems() > 18.0)
         && !ends_sentence(&last.text)
-        && !last.leads()
-        && starts_lower(&next.text)
-        && !super::text::is_list_marker(&next.words[0].text)
+        && !last.ends_with_page()
+        && (starts_lower(&next.text) || is_cut_mid_word)
+        && !is_list_marker(&next.words[0].text)
         && (last.size() - next.size()).abs() < 0.3
 }
 
@@ -100,16 +111,15 @@ fn write_code(lines: &[Phrase], out: &mut String) {
     for line in lines {
         out.push_str(if line.baseline - baseline > 1.9 * line.size() { "\n\n" } else { "\n" });
         baseline = line.baseline;
+        let mut text = String::new();
         let mut x = margin;
         for word in &line.words {
             let spaces = ((word.rect.left - x) / pitch + 0.6).clamp(0.0, MAX_SPACES) as usize;
-            // A space keeps such a line from passing for a page marker.
-            let spaces = spaces.max(usize::from(
-                out.ends_with("\n\n") && word.text.starts_with('<') && line.text.starts_with("<!-- Page"),
-            ));
-            let _ = write!(out, "{:spaces$}{}", "", word.text.replace('\u{AD}', "-"));
+            let _ = write!(text, "{:spaces$}{}", "", word.text.replace('\u{AD}', "-"));
             x = word.rect.right;
         }
+        // Only this converter writes page markers.
+        out.push_str(&crate::invisible::strip(&text).replace("<!-- Page", "<!--  Page"));
     }
     let _ = write!(out, "\n{fence}");
 }

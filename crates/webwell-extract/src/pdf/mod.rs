@@ -8,12 +8,14 @@ mod about;
 mod geometry;
 mod headings;
 mod hyphens;
+mod inline;
 mod layout;
 mod limits;
 mod losses;
 mod markdown;
 mod paint;
 mod phrases;
+mod strokes;
 mod tables;
 mod text;
 mod worker;
@@ -58,13 +60,14 @@ fn read(bytes: &[u8], max_pages: usize, stop: &Stop) -> Result<Document, Error> 
         }
         _ => damaged(),
     })?;
+    let legacy = paint::LegacyCharsets::new(bytes);
     let ids = file.pages();
     let mut losses = Losses::default();
     let mut pages: Vec<Vec<Sheet>> = Vec::new();
     let mut words = 0;
     for &id in ids.values().take(if max_pages == 0 { usize::MAX } else { max_pages }) {
         stop.check()?;
-        let painted = paint::paint(&file, id, stop)?;
+        let painted = paint::paint(&file, &legacy, id, stop)?;
         losses.note(pages.len() + 1, &painted);
         words += painted.words.len();
         pages.push(layout::sheets(painted));
@@ -96,6 +99,9 @@ fn read(bytes: &[u8], max_pages: usize, stop: &Stop) -> Result<Document, Error> 
     headings::mark_headings(&mut pages, &file.outline().unwrap_or_default());
     let fence_code = !headings::is_typewritten(&pages);
     let content = markdown::write(pages, fence_code) + &about::form_values(&file);
+    if ids.len() == 1 && content.contains("If this message is not eventually replaced by the proper contents") {
+        return Err(Error::NoText("the PDF is an XFA form, whose pages only Adobe Reader can draw".into()));
+    }
     let incomplete = is_damaged || is_capped || losses.lost_text();
     let mut document = Document { content, incomplete, warnings, ..Document::default() };
     about::describe(&file, &mut document);

@@ -1,11 +1,8 @@
 //! Joins words into phrases: runs on one baseline with no gap wide enough to part two columns.
 
-use std::fmt::Write;
-
-use unpdf::parser::bidi::{contains_rtl, reorder_bidi};
-
 use super::geometry::{Rect, median};
-use super::paint::{Role, Style, WORD_GAP, Word};
+use super::paint::{Style, WORD_GAP, Word};
+use super::strokes::{gap, strokes};
 use super::text::{is_numeric, is_wide};
 
 /// How many nearby phrases are tried when one is matched with another. It keeps dense pages linear.
@@ -83,45 +80,15 @@ impl Phrase {
         self.words.iter().any(|word| word.leads)
     }
 
-    /// The text in reading order, with its links and superscripts marked.
-    pub(super) fn markdown(&self) -> String {
-        if contains_rtl(&self.text) {
-            return reorder_bidi(&self.text).replace('<', "\\<");
-        }
-        let mut out = String::with_capacity(self.text.len());
-        let mut previous: Option<&Word> = None;
-        let is_raised =
-            |word: &Word| word.style.size < 0.9 * self.size() && self.baseline - word.baseline > 0.2 * self.size();
-        for linked in self.words.chunk_by(|a, b| a.link == b.link) {
-            let start = out.len() + usize::from(previous.is_some_and(|previous| is_parted(previous, &linked[0])));
-            for run in linked.chunk_by(|a, b| is_raised(a) == is_raised(b)) {
-                let raised = is_raised(&run[0]) && run.iter().any(|word| word.text.contains(char::is_alphanumeric));
-                for (index, word) in run.iter().enumerate() {
-                    if previous.replace(word).is_some_and(|previous| is_parted(previous, word)) {
-                        out.push(' ');
-                    }
-                    out.push_str(if raised && index == 0 { "<sup>" } else { "" });
-                    // A comment would hide text from a person, or pass for a page marker.
-                    out.push_str(&word.text.replace("<!--", "<\\!--"));
-                }
-                out.push_str(if raised { "</sup>" } else { "" });
-            }
-            // An address that is written out needs no link, even if only a part of it is on this line.
-            let is_spelled = |target: &str| {
-                let label = out[start..].trim_matches(|c: char| !c.is_alphanumeric());
-                out[start..].contains("://") || (label.contains(['/', '.']) && target.contains(label))
-            };
-            if let Some(target) = linked[0].link.as_deref().filter(|target| !is_spelled(target)) {
-                let label = out.split_off(start).replace('[', "\\[").replace(']', "\\]");
-                let target = target.replace(char::is_whitespace, "%20").replace('(', "%28").replace(')', "%29");
-                let _ = write!(out, "[{label}]({target})");
-            }
-        }
-        out
+    /// Whether it ends with a number that stands apart, as an entry in a table of contents does.
+    pub(super) fn ends_with_page(&self) -> bool {
+        self.words
+            .last_chunk()
+            .is_some_and(|[title, page]| title.leads || (gap(title, page) > 2.0 && is_numeric(&page.text)))
     }
 }
 
-fn is_parted(left: &Word, right: &Word) -> bool {
+pub(super) fn is_parted(left: &Word, right: &Word) -> bool {
     let gap = (right.rect.left - left.rect.right) / left.style.size.max(right.style.size);
     // Justified Chinese spreads its characters out.
     let both_wide = left.text.ends_with(is_wide) && right.text.starts_with(is_wide);
@@ -131,8 +98,7 @@ fn is_parted(left: &Word, right: &Word) -> bool {
 /// `uprights` are the page's upright rules. A phrase never crosses one.
 pub(super) fn phrases(words: Vec<Word>, uprights: &[Rect]) -> Vec<Phrase> {
     let mut found = Vec::new();
-    for (stroke, words) in strokes(words).into_iter().enumerate() {
-        let words = without_leaders(words);
+    for (stroke, words) in strokes(words).enumerate() {
         let usual_gap = median(words.windows(2).map(|pair| gap(&pair[0], &pair[1])).filter(|&gap| gap > WORD_GAP));
         let justified = usual_gap.filter(|_| words.len() > 3).unwrap_or(0.0);
         let bounds = Rect::around(words.iter().map(|word| word.rect));
@@ -157,10 +123,6 @@ fn crosses(upright: Rect, text: Rect) -> bool {
     upright.x_overlap(text) >= 0.0 && upright.y_overlap(text) > 0.7 * text.height()
 }
 
-fn gap(left: &Word, right: &Word) -> f32 {
-    (right.rect.left - left.rect.right) / left.style.size.max(right.style.size)
-}
-
 fn is_column_gap(left: &Word, right: &Word, usual_gap: f32) -> bool {
     let gap = gap(left, right);
     let space = if left.style.face.mono || right.style.face.mono { 0.65 } else { 0.3 };
@@ -169,67 +131,6 @@ fn is_column_gap(left: &Word, right: &Word, usual_gap: f32) -> bool {
         || gap > 1.3 + space
         || (gap > 0.42 + space && gap > 1.7 * usual_gap)
         || (gap > 0.45 && is_figure(left) && is_figure(right) && !left.text.ends_with([',', ';']))
-}
-
-/// Splits words where the pen leaves its baseline or moves back.
-fn strokes(words: Vec<Word>) -> Vec<Vec<Word>> {
-    let mut strokes: Vec<Vec<Word>> = Vec::new();
-    let (mut baseline, mut size) = (0.0, 0.0_f32);
-    for word in words {
-        let (small, large) = (size.min(word.style.size), size.max(word.style.size));
-        let follows = |last: &Word| {
-            let rise = if small < 0.9 * large { 0.55 * large } else { 0.35 * large };
-            (word.baseline - baseline).abs() < rise
-                && large < 2.2 * small
-                && word.rect.left > (last.rect.right - 1.2 * large).max(last.rect.left - 0.1 * large)
-                && (last.style.role == Role::Pagination) == (word.style.role == Role::Pagination)
-        };
-        let stroke = strokes.last_mut().filter(|stroke| stroke.last().is_some_and(follows));
-        if stroke.is_none() || word.style.size > 1.1 * size {
-            (baseline, size) = (word.baseline, word.style.size);
-        }
-        match stroke {
-            Some(stroke) => stroke.push(word),
-            None => strokes.push(vec![word]),
-        }
-    }
-    strokes
-}
-
-/// Drops rows of dots that lead the eye to a number, and marks the word before them.
-fn without_leaders(words: Vec<Word>) -> Vec<Word> {
-    const MIN_DOTS: usize = 4;
-    const DOTS: [char; 4] = ['.', '·', '…', '․'];
-    let is_dots = |word: &Word| word.text.chars().all(|c| DOTS.contains(&c));
-    let mut kept: Vec<Word> = Vec::with_capacity(words.len());
-    let mut words = words.into_iter().flat_map(split_at_dots).peekable();
-    while let Some(word) = words.next() {
-        if !is_dots(&word) {
-            kept.push(word);
-            continue;
-        }
-        let run: Vec<Word> = [word].into_iter().chain(std::iter::from_fn(|| words.next_if(is_dots))).collect();
-        if run.iter().map(|word| word.text.chars().count()).sum::<usize>() < MIN_DOTS {
-            kept.extend(run);
-        } else if let Some(last) = kept.last_mut() {
-            last.leads = true;
-        }
-    }
-    kept
-}
-
-/// Parts `Title......12` into three words. A dot is taken to be half as wide as a letter.
-fn split_at_dots(word: Word) -> impl Iterator<Item = Word> {
-    let Some(start) = word.text.find(".....") else { return [Some(word), None, None].into_iter().flatten() };
-    let end = word.text.len() - word.text[start..].trim_start_matches('.').len();
-    let width =
-        |text: &str| text.chars().map(|c| if c == '.' && !word.style.face.mono { 1.0 } else { 2.0 }).sum::<f32>();
-    let x = |at: usize| word.rect.left + word.rect.width() * width(&word.text[..at]) / width(&word.text);
-    let part = |from: usize, to: usize| {
-        let rect = Rect { left: x(from), right: x(to), ..word.rect };
-        (from < to).then(|| Word { text: word.text[from..to].to_owned(), rect, ..word.clone() })
-    };
-    [part(0, start), part(start, end), part(end, word.text.len())].into_iter().flatten()
 }
 
 /// Joins phrases that were drawn at different times but touch, as when a producer draws one font after another.

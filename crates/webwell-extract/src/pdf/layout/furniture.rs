@@ -20,8 +20,8 @@ struct Candidate {
     line: usize,
     /// Its distance from the top edge, or minus that from the bottom, in steps of a few points.
     height: i32,
-    /// Its letters. Numbers change from page to page.
-    text: String,
+    /// Its text as it is, and with its first or last number counted from the page's.
+    spellings: Vec<String>,
     /// Whether it is a page number, or is beside one.
     is_numbered: bool,
     is_large: bool,
@@ -34,11 +34,14 @@ pub(in crate::pdf) fn remove_furniture(sheets: &mut [&mut Sheet]) {
     let mut by_text: HashMap<(i32, &str), HashSet<usize>> = HashMap::new();
     for candidate in &candidates {
         for height in candidate.height - 1..=candidate.height + 1 {
-            by_text.entry((height, &candidate.text)).or_default().insert(candidate.page);
+            for text in &candidate.spellings {
+                by_text.entry((height, text)).or_default().insert(candidate.page);
+            }
         }
     }
     let repeats = |candidate: &Candidate| {
-        let pages = by_text[&(candidate.height, &*candidate.text)].len();
+        let pages =
+            candidate.spellings.iter().map(|text| by_text[&(candidate.height, &**text)].len()).max().unwrap_or(0);
         // Slides and chapters repeat their titles, but not on most pages.
         let needed = if candidate.is_large {
             (sheets.len() * 3 / 4).max(3)
@@ -47,7 +50,7 @@ pub(in crate::pdf) fn remove_furniture(sheets: &mut [&mut Sheet]) {
         } else {
             3
         };
-        pages >= needed && !candidate.text.is_empty()
+        pages >= needed
     };
     let (sure, unsure): (Vec<_>, Vec<_>) = candidates.iter().partition(|line| line.is_numbered || repeats(line));
     // A header that names its section may appear only once, but it stands where the others do.
@@ -62,24 +65,28 @@ pub(in crate::pdf) fn remove_furniture(sheets: &mut [&mut Sheet]) {
     let doomed: HashSet<(usize, usize)> =
         sure.into_iter().chain(unsure.into_iter().filter(is_usual_place)).map(|line| (line.page, line.line)).collect();
 
-    for (page, sheet) in sheets.iter_mut().enumerate() {
-        let body = sheet.bounds.grown(-OUTER_MARGIN * sheet.bounds.height());
-        let is_tagged = |line: &Phrase| match line.style.role {
-            Role::Pagination => true,
-            Role::Artifact => !body.holds(line.rect.center()) && !(body.top..body.bottom).contains(&line.baseline),
-            _ => false,
-        };
-        let keep: Vec<bool> = sheet
-            .lines
-            .iter()
-            .enumerate()
-            .map(|(index, line)| !is_tagged(line) && !doomed.contains(&(page, index)))
-            .collect();
-        // A page that would be left with nothing but loses real words was misjudged.
-        if keep.contains(&true) || !sheet.tables.is_empty() || sheet.lines.len() <= MAX_LINES {
-            let mut keep = keep.into_iter();
-            sheet.lines.retain(|_| keep.next() == Some(true));
-        }
+    let keeps = |(page, sheet): (usize, &&mut Sheet)| {
+        let lines = sheet.lines.iter().enumerate();
+        lines.map(|(index, line)| !is_tagged(line, sheet.bounds) && !doomed.contains(&(page, index))).collect()
+    };
+    let kept: Vec<Vec<bool>> = sheets.iter().enumerate().map(keeps).collect();
+    // If most pages would be left empty, these lines are what the document says.
+    let emptied = sheets.iter().zip(&kept).filter(|(sheet, kept)| !kept.contains(&true) && sheet.tables.is_empty());
+    if emptied.count() * 2 > sheets.len() {
+        return;
+    }
+    for (sheet, kept) in sheets.iter_mut().zip(kept) {
+        let mut kept = kept.into_iter();
+        sheet.lines.retain(|_| kept.next() == Some(true));
+    }
+}
+
+fn is_tagged(line: &Phrase, page: Rect) -> bool {
+    let margin = OUTER_MARGIN * page.height();
+    match line.style.role {
+        Role::Pagination => true,
+        Role::Artifact => !(page.top + margin..page.bottom - margin).contains(&line.baseline),
+        _ => false,
     }
 }
 
@@ -121,12 +128,14 @@ fn candidates(page: usize, sheet: &Sheet) -> Vec<Candidate> {
         });
         found.extend(lines().filter(|(_, line, ..)| !is_caption(&line.text) && !is_note(&line.text)).map(
             |(index, line, near, _)| {
-                let is_large = line.size() > 1.2 * usual_size && !is_page_number(&line.text);
+                let is_title =
+                    line.style.face.bold && line.size() >= usual_size && near > OUTER_MARGIN * bounds.height();
+                let is_large = (line.size() > 1.2 * usual_size || is_title) && !is_page_number(&line.text);
                 Candidate {
                     page,
                     line: index,
                     height: (near / 3.0) as i32 * if from_top { 1 } else { -1 },
-                    text: line.text.chars().filter(|c| c.is_alphabetic()).collect(),
+                    spellings: spellings(&line.text, (!is_large).then_some(page)),
                     is_numbered: is_numbered && near < outermost && !is_large,
                     is_large,
                 }
@@ -134,6 +143,19 @@ fn candidates(page: usize, sheet: &Sheet) -> Vec<Candidate> {
         ));
     }
     found
+}
+
+/// A line whose figures change in any other way than by counting pages is data.
+fn spellings(text: &str, page: Option<usize>) -> Vec<String> {
+    let parts: Vec<&[u8]> = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect();
+    let counted = |index: usize| {
+        let number: usize = std::str::from_utf8(parts[index]).ok()?.parse().ok()?;
+        let rest = [parts[..index].concat(), parts[index + 1..].concat()].concat();
+        Some(format!("{} {}", number.wrapping_sub(page?), String::from_utf8_lossy(&rest).trim()))
+    };
+    let numbers: Vec<usize> = (0..parts.len()).filter(|&index| parts[index][0].is_ascii_digit()).collect();
+    let outer = numbers.iter().take(1).chain(numbers.iter().skip(1).rev().take(2));
+    outer.filter_map(|&index| counted(index)).chain([text.to_owned()]).collect()
 }
 
 /// `7`, `- 7 -`, `vii`, `A-7`, `Page 7 of 9`, `7/9` and the like.

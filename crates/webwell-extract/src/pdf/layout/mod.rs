@@ -74,7 +74,12 @@ fn lines(phrases: Vec<Phrase>) -> Vec<Phrase> {
             let is_gutter = gap > 0.9 && last.ems() > 10.0 && phrase.ems() > 10.0 && !phrase.style.face.mono;
             let is_marker =
                 is_list_marker(&last.text) && (0.0..4.0).contains(&gap) && last.rect.y_overlap(phrase.rect) > 0.0;
-            (last.stroke == phrase.stroke && !is_gutter) || is_marker
+            let is_apart = gap > 10.0
+                && !last.leads()
+                && !phrase.is_numeric()
+                && !last.style.face.mono
+                && last.style != phrase.style;
+            (last.stroke == phrase.stroke && !is_gutter && !is_apart) || is_marker
         };
         match lines.last_mut() {
             Some(line) if line.last().is_some_and(follows) => line.push(phrase),

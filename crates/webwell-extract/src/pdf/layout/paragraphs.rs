@@ -5,7 +5,7 @@ use super::blocks::Block;
 use crate::pdf::geometry::Rect;
 use crate::pdf::paint::{Role, Style};
 use crate::pdf::phrases::Phrase;
-use crate::pdf::text::{ends_sentence, is_bullet, is_list_marker, section_depth, starts_lower};
+use crate::pdf::text::{ends_sentence, is_bullet, is_caption, is_list_marker, is_wide, section_depth, starts_lower};
 
 pub(in crate::pdf) struct Paragraph {
     /// Never empty.
@@ -42,7 +42,9 @@ pub(super) fn split(block: Block, figures: &[Rect], items: &mut Vec<Item>) {
     for index in 1..lines.len() {
         // Text that flows round a picture has a right edge of its own.
         let nearby = &lines[index.saturating_sub(3)..lines.len().min(index + 2)];
-        let right = nearby.iter().map(|line| line.rect.right).fold(f32::MIN, f32::max);
+        let own_edge = nearby.iter().map(|line| line.rect.right).fold(f32::MIN, f32::max);
+        let is_flush = |line: &&Phrase| own_edge - line.rect.right < 2.0 * line.size();
+        let right = if nearby.iter().filter(is_flush).count() > 1 { own_edge } else { block.rect.right };
         starts.push(starts_paragraph(&lines[first..index], &lines[index], lines.get(index + 1), right));
         if starts[index] {
             first = index;
@@ -53,10 +55,31 @@ pub(super) fn split(block: Block, figures: &[Rect], items: &mut Vec<Item>) {
             Some(Item::Paragraph(paragraph)) if !starts => paragraph.lines.push(line),
             _ => {
                 let in_figure = figures.iter().any(|figure| figure.holds(line.rect.center()));
-                items.push(Item::Paragraph(Paragraph { lines: vec![line], in_figure, heading: None }));
+                let parts = split_lead_in(line).into_iter().map(|line| Paragraph {
+                    lines: vec![line],
+                    in_figure,
+                    heading: None,
+                });
+                items.extend(parts.map(Item::Paragraph));
             }
         }
     }
+}
+
+/// Parts a bold title that ends with a full stop from the text that runs on after it.
+fn split_lead_in(mut line: Phrase) -> Vec<Phrase> {
+    let bold = line.words.iter().take_while(|word| word.style.face.bold).count();
+    let is_title = (2..=8).contains(&bold)
+        && line.words[..bold].iter().all(|word| !word.text.contains(|c: char| c.is_ascii_digit()))
+        && line.words[bold - 1].text.ends_with('.')
+        && line.words[bold - 1].text.len() > 3
+        && line.text.starts_with(char::is_uppercase)
+        && !is_caption(&line.text);
+    if !is_title || line.words.get(bold).is_none_or(|word| !word.text.starts_with(char::is_uppercase)) {
+        return vec![line];
+    }
+    let rest = line.words.split_off(bold);
+    [line.words, rest].map(|words| Phrase::new(words, line.order, line.stroke)).into()
 }
 
 /// The weight and colour that all of a line's words share, if they do.
@@ -70,19 +93,24 @@ fn starts_paragraph(above: &[Phrase], line: &Phrase, below: Option<&Phrase>, rig
     let last = &above[above.len() - 1];
     let size = last.size();
     let heading_tag = |line: &Phrase| Some(line.style.role).filter(|role| matches!(role, Role::Heading(_)));
-    if heading_tag(last) != heading_tag(line) || last.leads() {
+    if heading_tag(last) != heading_tag(line) || last.ends_with_page() {
         return true;
     }
     if is_code(last) && is_code(line) {
         return false;
     }
     let opener = &line.words[0];
-    let is_wrapped = right - last.rect.right < opener.rect.width().min(12.0 * size) + 1.5 * size;
+    let is_wrapped = right - last.rect.right
+        < if opener.text.starts_with(is_wide) { size } else { opener.rect.width().min(12.0 * size) } + 1.5 * size;
     let is_closed = ends_sentence(&last.text);
     let in_list = is_list_marker(&above[0].words[0].text);
     if is_bullet(&opener.text)
         || (is_list_marker(&opener.text) && line.words.len() > 1 && (in_list || is_closed || !is_wrapped))
     {
+        return true;
+    }
+    let line_number = |line: &Phrase| line.words[0].text.parse::<u16>().ok().map(u32::from);
+    if line_number(last).zip(line_number(line)).is_some_and(|(before, after)| before + 1 == after && !is_wrapped) {
         return true;
     }
     let ends_bold = last.words[last.words.len() - 1].style.face.bold;
@@ -98,10 +126,10 @@ fn starts_paragraph(above: &[Phrase], line: &Phrase, below: Option<&Phrase>, rig
     {
         return true;
     }
-    let is_centred =
-        (last.rect.center().0 - line.rect.center().0).abs() < 0.3 * size && last.rect.left != line.rect.left;
+    let is_centred = (last.rect.center().0 - line.rect.center().0).abs() < 0.3 * size
+        && (last.rect.left - line.rect.left).abs() > 1.0;
     let is_title = emphasis(last).is_some_and(|look| look.0) && !changes_look && above.len() < 3;
-    if (is_centred || is_title) && !is_closed && !is_wrapped {
+    if (is_centred || is_title) && !last.text.ends_with('.') && (!is_wrapped || section_depth(&opener.text) > Some(1)) {
         return section_depth(&opener.text).is_some();
     }
     if !is_wrapped {

@@ -5,8 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
-use unpdf::parser::backend::{BackendFontInfo, GlyphAdvance, PdfBackend, RawBackend, ResourceScope};
+use unpdf::parser::backend::{BackendFontInfo, GlyphAdvance, PdfBackend, RawBackend, ResourceScope, TextSuppression};
 
+use super::legacy::LegacyCharsets;
+
+use crate::pdf::geometry::median;
 use crate::pdf::text::is_wide;
 
 /// Longer strings rarely recur.
@@ -33,6 +36,8 @@ pub(super) struct Glyph {
 pub(super) struct Font {
     pub face: Face,
     pub vertical: bool,
+    /// The size of its em when the font size is 1.
+    pub em: f32,
     is_symbols: bool,
     scope: ResourceScope,
     name: Vec<u8>,
@@ -57,6 +62,7 @@ impl Fonts {
             self.loaded.push(Font {
                 face: face(info, lower.split_once('+').map_or(&lower, |(_, name)| name)),
                 vertical: file.is_vertical_font(scope, name),
+                em: em(file, scope, name),
                 is_symbols: ["wingding", "webding"].iter().any(|name| lower.contains(name)),
                 scope,
                 name: name.to_vec(),
@@ -65,6 +71,13 @@ impl Fonts {
             self.loaded.len() - 1
         }))
     }
+}
+
+/// 1, except for bitmap fonts, whose unit is a pixel. Their em is taken to be twice the usual width.
+fn em(file: &RawBackend, scope: ResourceScope, name: &[u8]) -> f32 {
+    let glyphs = file.glyph_advances(scope, name, &std::array::from_fn::<u8, 128, _>(|code| code as u8));
+    let widths = glyphs.into_iter().flatten().map(|glyph| glyph.width / 1000.0).filter(|&width| width > 0.0);
+    median(widths).filter(|width| !(0.1..3.0).contains(width)).map_or(1.0, |width| 2.0 * width)
 }
 
 fn face(info: &BackendFontInfo, name: &str) -> Face {
@@ -87,19 +100,24 @@ fn face(info: &BackendFontInfo, name: &str) -> Face {
 }
 
 impl Font {
-    pub(super) fn glyphs(&mut self, file: &RawBackend, bytes: &[u8]) -> Rc<[Glyph]> {
+    pub(super) fn glyphs(&mut self, file: &RawBackend, legacy: &LegacyCharsets, bytes: &[u8]) -> Rc<[Glyph]> {
         if let Some(glyphs) = self.cache.get(bytes) {
             return Rc::clone(glyphs);
         }
-        let glyphs: Rc<[Glyph]> = self.decode(file, bytes).into();
+        let glyphs: Rc<[Glyph]> = self.decode(file, legacy, bytes).into();
         if bytes.len() <= MAX_CACHED_BYTES {
             self.cache.insert(bytes.to_vec(), Rc::clone(&glyphs));
         }
         glyphs
     }
 
-    fn decode(&self, file: &RawBackend, bytes: &[u8]) -> Vec<Glyph> {
-        let run = file.decode_run(self.scope, &self.name, bytes);
+    fn decode(&self, file: &RawBackend, legacy: &LegacyCharsets, bytes: &[u8]) -> Vec<Glyph> {
+        let mut run = file.decode_run(self.scope, &self.name, bytes);
+        if run.decoded.suppressed == Some(TextSuppression::CompositeUnresolved)
+            && let Some(charset) = legacy.of_font(self.scope, &self.name)
+        {
+            (run.decoded.text, run.clusters) = (charset.decode_without_bom_handling(bytes).0.into_owned(), None);
+        }
         let text = &run.decoded.text;
         let advance = |glyph: &GlyphAdvance| glyph.vertical.map_or(glyph.width, |down| -down.advance) / 1000.0;
         let measured = |text: &str, glyphs: &[GlyphAdvance]| Glyph {

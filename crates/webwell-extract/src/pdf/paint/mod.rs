@@ -1,6 +1,7 @@
 //! Runs a page's drawing operators and notes what they would paint: words, lines, boxes and images.
 
 mod fonts;
+mod legacy;
 mod lexer;
 mod paths;
 mod show;
@@ -13,6 +14,7 @@ use unpdf::parser::backend::{ObjectId, PageBox, PageId, PaintedXObject, PdfBacke
 
 pub(super) use self::fonts::Face;
 use self::fonts::Fonts;
+pub(super) use self::legacy::LegacyCharsets;
 use self::lexer::{Lexer, Operand};
 use self::paths::Path;
 pub(super) use self::paths::Shapes;
@@ -57,11 +59,15 @@ struct State {
     text: TextState,
 }
 
+/// A resource name, and the form in which it is used.
+type ObjectName = (Option<ObjectId>, Vec<u8>);
+
 struct Painter<'a> {
     file: &'a RawBackend,
+    legacy: &'a LegacyCharsets<'a>,
     stop: &'a Stop,
     fonts: Fonts,
-    objects: HashMap<(Option<ObjectId>, Vec<u8>), Option<Rc<PaintedXObject>>>,
+    objects: HashMap<ObjectName, Option<Rc<PaintedXObject>>>,
     state: State,
     text_matrix: Matrix,
     line_matrix: Matrix,
@@ -78,11 +84,12 @@ struct Painter<'a> {
     partial: bool,
 }
 
-pub(super) fn paint(file: &RawBackend, page: PageId, stop: &Stop) -> Result<Painted, Error> {
+pub(super) fn paint(file: &RawBackend, legacy: &LegacyCharsets, page: PageId, stop: &Stop) -> Result<Painted, Error> {
     let bounds = on_page(file.crop_box(page), FLIP);
     let content = file.page_content_with_losses(page);
     let mut painter = Painter {
         file,
+        legacy,
         stop,
         fonts: Fonts::default(),
         objects: HashMap::new(),
@@ -104,10 +111,10 @@ pub(super) fn paint(file: &RawBackend, page: PageId, stop: &Stop) -> Result<Pain
     painter.run(&content.unwrap_or_default().data, ResourceScope::page(page), 0)?;
 
     let image_share = painter.image_area / bounds.area().max(1.0);
-    let mut words = painter.seen.words;
+    let mut words = painter.seen.list;
     // Invisible text is there to trick a machine, except over a scan, where it is what OCR read.
-    if image_share > 0.5 && painter.unseen.words.len() > words.len() {
-        words.append(&mut painter.unseen.words);
+    if image_share > 0.5 && painter.unseen.list.len() > words.len() {
+        words.append(&mut painter.unseen.list);
     }
     words.truncate(MAX_WORDS);
     add_links(file, page, &mut words);
@@ -150,7 +157,7 @@ impl Painter<'_> {
         while let Some(operator) = lexer.next_operator() {
             self.stop.check()?;
             self.work += 1;
-            if self.work > MAX_WORK || self.seen.words.len().max(self.unseen.words.len()) > MAX_WORDS {
+            if self.work > MAX_WORK || self.seen.list.len().max(self.unseen.list.len()) > MAX_WORDS {
                 self.partial = true;
                 break;
             }

@@ -2,6 +2,7 @@
 
 use unpdf::parser::backend::ResourceScope;
 
+use super::fonts::Font;
 use super::lexer::Operand;
 use super::words::{Pen, Role, Style};
 use super::{Painter, WHITE, numbers};
@@ -83,14 +84,14 @@ impl Painter<'_> {
             self.undecoded += 1;
             return;
         };
-        let (face, vertical) = (self.fonts.loaded[font].face, self.fonts.loaded[font].vertical);
+        let Font { face, vertical, em, .. } = self.fonts.loaded[font];
         // One unit of advance, in text space and then on the page.
         let step = if vertical { (0.0, -1.0) } else { (text.stretch, 0.0) };
         let to_page = self.text_matrix.then(self.state.transform);
         let along = to_page.vector(step.0, step.1);
         let unit = along.0.hypot(along.1);
         let across = if vertical { to_page.vector(1.0, 0.0) } else { to_page.vector(0.0, 1.0) };
-        let size = ((along.0 * across.1 - along.1 * across.0) / unit * text.size).abs();
+        let size = ((along.0 * across.1 - along.1 * across.0) / unit * text.size * em).abs();
         let forward = |turns: &u8| turn(along, *turns).0 * text.size.signum();
         let turns = (0..4).rev().max_by(|a, b| forward(a).total_cmp(&forward(b))).unwrap_or(0);
         let is_watermark = forward(&turns) < 0.95 * unit && size > MAX_SLANTED_SIZE;
@@ -112,7 +113,7 @@ impl Painter<'_> {
                 }
                 Operand::Name(_) => continue,
             };
-            let glyphs = self.fonts.loaded[font].glyphs(self.file, bytes);
+            let glyphs = self.fonts.loaded[font].glyphs(self.file, self.legacy, bytes);
             // In a string of two or three glyphs, producers use character spacing to make the space between words.
             let tracking = if glyphs.len() > 3 { (text.char_spacing * unit).clamp(0.0, 0.4 * size) } else { 0.0 };
             let spacing = if vertical { -text.char_spacing } else { text.char_spacing };

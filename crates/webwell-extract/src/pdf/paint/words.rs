@@ -57,7 +57,7 @@ pub(super) struct Pen {
 
 #[derive(Default)]
 pub(super) struct Words {
-    pub words: Vec<Word>,
+    pub list: Vec<Word>,
     after_space: bool,
     tracking: f32,
     /// The extent of the last glyph.
@@ -74,7 +74,7 @@ impl Words {
         let last = std::mem::replace(&mut self.last, (left, right));
         let tracking = std::mem::replace(&mut self.tracking, pen.tracking);
         let mut spaced = std::mem::take(&mut self.after_space);
-        if let Some(word) = self.words.last_mut().filter(|word| word.turns == pen.turns) {
+        if let Some(word) = self.list.last_mut().filter(|word| word.turns == pen.turns) {
             let (gap, rise) = (left - word.rect.right, (word.baseline - baseline).abs());
             let overprints =
                 (last.0..last.1).contains(&left.midpoint(right)) || (left..right).contains(&last.0.midpoint(last.1));
@@ -97,7 +97,7 @@ impl Words {
                 }
             }
         }
-        self.words.push(Word {
+        self.list.push(Word {
             text: text.trim_start().to_owned(),
             rect: Rect::between((left, baseline - 0.75 * size), (right, baseline + 0.2 * size)),
             baseline,

@@ -2,14 +2,13 @@
 //!
 //! A page's own columns line up too. Drawing order tells them apart, since a table is drawn across and a page down.
 
-use super::rules::{Rules, between};
-use super::{Table, bounds, rows, ruled, text_lines};
+use super::lookalikes::{PROSE_EMS, is_plausible};
+use super::rules::{Rules, between, runs_across};
+use super::{Table, bounds, rows, text_lines};
 use crate::pdf::geometry::Rect;
 use crate::pdf::phrases::Phrase;
-use crate::pdf::text::{is_caption, is_list_marker, is_note, section_depth};
+use crate::pdf::text::{is_caption, is_list_marker, is_note, starts_lower};
 
-/// Lines of running text are at least this many ems wide.
-const PROSE_EMS: f32 = 12.0;
 /// The cells of a row are at most this many phrases apart in drawing order.
 const ROW_REACH: usize = 12;
 const MAX_PHRASES: usize = 6000;
@@ -72,9 +71,7 @@ impl<'a> Page<'a> {
 
     /// Whether a rule as wide as `area` lies between two heights.
     fn is_ruled(&self, area: Rect, top: f32, bottom: f32) -> bool {
-        let covered: f32 =
-            between(&self.rules.levels, top, bottom).iter().map(|rule| rule.x_overlap(area).max(0.0)).sum();
-        covered > 0.9 * area.width()
+        runs_across(between(&self.rules.levels, top, bottom), area)
     }
 
     /// The lines of the table that opens with `seed`.
@@ -104,7 +101,7 @@ impl<'a> Page<'a> {
             {
                 end = index - 1;
             }
-            if row != Rect::EMPTY {
+            if row.width() > 0.0 {
                 if end > start && !lines_up(&last_row, &line) && (gap > size || lone_lines > 0) && !after_rule {
                     break;
                 }
@@ -121,8 +118,7 @@ impl<'a> Page<'a> {
                 if is_prose || is_footnote || sticks_out || lone_lines == MAX_LONE_LINES {
                     break;
                 }
-                let wraps =
-                    gap < 0.5 * size && !after_rule && (!at_left || crate::pdf::text::starts_lower(&first.text));
+                let wraps = gap < 0.5 * size && !after_rule && (!at_left || starts_lower(&first.text));
                 if wraps && lone_lines == 0 && !line.iter().any(spans) {
                     end = index;
                 } else {
@@ -171,50 +167,4 @@ fn lines_up(above: &[&Phrase], below: &[&Phrase]) -> bool {
     let (above, below) = (gaps(above), gaps(below));
     let shared = below.iter().filter(|b| above.iter().any(|a| a.0.max(b.0) < a.1.min(b.1))).count();
     shared > 0 && shared * 2 >= above.len().min(below.len())
-}
-
-/// Tells a table from a list, a table of contents, code, formulas, a chart's labels and columns of prose.
-fn is_plausible(table: &Table, lines: &[Vec<&Phrase>], rules: &Rules) -> bool {
-    let (rows, columns) = (table.full_rows(), table.rows[0].len());
-    let share = |column: usize, test: &dyn Fn(&Phrase) -> bool| {
-        let firsts = || table.rows.iter().filter_map(|row| row[column].first());
-        firsts().filter(|phrase| test(phrase)).count() as f32 / firsts().count() as f32
-    };
-    let phrases: Vec<&Phrase> = lines.iter().flatten().copied().collect();
-    let is_value = |phrase: &Phrase| phrase.is_numeric() && !is_list_marker(&phrase.text);
-    let has_figures = (1..columns).any(|column| share(column, &is_value) > 0.6);
-    let size = phrases[0].size();
-    let across = |rules: &[Rect]| {
-        let near = between(rules, table.rect.top - 1.5 * size, table.rect.bottom + 1.5 * size);
-        near.iter().filter(|rule| rule.x_overlap(table.rect) > 0.8 * table.rect.width()).count()
-    };
-    let is_ruled = across(&rules.levels) > 1 || across(&rules.shade_edges) > 3;
-
-    let is_list = share(0, &|phrase| is_list_marker(&phrase.text) || section_depth(&phrase.text).is_some()) > 0.7;
-    let page_numbers: Vec<u32> =
-        table.rows.iter().filter_map(|row| row[columns - 1].last()?.text.parse().ok()).collect();
-    let is_contents = columns <= 4
-        && !is_ruled
-        && page_numbers.len() * 10 >= rows * 7
-        && page_numbers.is_sorted()
-        && (0..columns - 1).any(|column| share(column, &|phrase| !phrase.is_numeric()) > 0.8)
-        && (table.cells().flatten().any(Phrase::leads)
-            || columns - usize::from(is_list) == 2 && share(0, &is_value) < 0.3
-            || is_list && columns == 3);
-    let is_code = !has_figures
-        && !is_ruled
-        && phrases.iter().filter(|phrase| phrase.style.face.mono).count() * 10 > phrases.len() * 7;
-    let is_formula = !is_ruled
-        && phrases.iter().filter(|phrase| phrase.text.contains(['=', '∑', '∫', '≤', '∈', '{', '}'])).count() * 6
-            > phrases.len();
-    let is_prose = (0..columns).filter(|&column| share(column, &|phrase| phrase.ems() > PROSE_EMS) > 0.6).count() * 3
-        > columns * 2;
-    let is_chart = rules.is_figure(table.rect) || ruled::is_bar_chart(table.rect.grown(size), &phrases, rules);
-    let is_enough = match (is_ruled, has_figures) {
-        (true, true) => rows > 1,
-        (true, false) => rows > 2 || (rows > 1 && columns > 2),
-        (false, true) => rows > 2 && rows * columns > 7,
-        (false, false) => rows > 2 && columns - usize::from(is_list) > 2 && table.fill() > 0.75,
-    };
-    is_enough && table.fill() > 0.4 && !(is_contents || is_code || is_formula || is_chart || (is_prose && !is_ruled))
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::pdf::geometry::Rect;
 use crate::pdf::phrases::Phrase;
+use crate::pdf::text::{is_list_marker, is_numeric};
 
 const MAX_COLUMNS: usize = 100;
 
@@ -40,6 +41,7 @@ impl Columns {
         {
             columns.merge(first);
         }
+        columns.0 = columns.0.iter().flat_map(|&column| divided(column, body, header)).collect();
         (columns.0.len() > 1).then_some(columns)
     }
 
@@ -76,12 +78,42 @@ impl Columns {
 
     /// Splits a phrase where a gap wider than a space falls between two columns.
     pub(super) fn split(&self, phrase: &Phrase) -> Vec<Phrase> {
-        let space = if phrase.style.face.mono { 0.7 } else { 0.42 } * phrase.size();
         let parts = phrase.words.chunk_by(|a, b| {
-            let is_wide =
-                b.rect.left - a.rect.right > space || (crate::pdf::text::is_numeric(&b.text) && phrase.is_numeric());
+            let is_wide = b.rect.left - a.rect.right > space(phrase) || (is_numeric(&b.text) && phrase.is_numeric());
             !(is_wide && self.span(a.rect).end() < self.span(b.rect).start())
         });
         parts.map(|words| Phrase::new(words.to_vec(), phrase.order, phrase.stroke)).collect()
     }
+}
+
+/// Divides a column where a narrow gap runs down all of it, if the gap is wider than a space or the header has it too.
+fn divided(column: Rect, body: &[Vec<&Phrase>], header: &[Vec<&Phrase>]) -> Vec<Rect> {
+    let is_inside = |phrase: &&&Phrase| column.grown(0.5).x_overlap(phrase.rect) >= phrase.rect.width();
+    let cells: Vec<&Phrase> = body.iter().filter(|line| line.len() > 1).flatten().filter(is_inside).copied().collect();
+    let mut parts: Vec<Rect> = cells.iter().flat_map(|cell| &cell.words).map(|word| word.rect).collect();
+    parts.sort_by(|a, b| a.left.total_cmp(&b.left));
+    parts.dedup_by(|next, part| {
+        let gap = next.left - part.right;
+        let crossing = || cells.iter().filter(|cell| cell.rect.left < part.right && next.left < cell.rect.right);
+        let heads = |pair: &[&Phrase]| pair[0].rect.x_overlap(*part) > 0.0 && pair[1].rect.x_overlap(*next) > 0.0;
+        let is_headed =
+            || header.last().is_some_and(|line| line.windows(2).any(heads)) && crossing().all(|cell| cell.is_numeric());
+        let is_wide = || {
+            let is_marked = |cell: &&Phrase| {
+                is_list_marker(&cell.words[0].text) || !cell.words[0].text.contains(char::is_alphanumeric)
+            };
+            crossing().count() > 2 && crossing().all(|cell| gap > space(cell) && !is_marked(cell))
+        };
+        let joins = gap <= 0.0 || !(is_wide() || is_headed());
+        if joins {
+            *part = part.union(*next);
+        }
+        joins
+    });
+    if parts.len() > 1 { parts } else { vec![column] }
+}
+
+/// The widest that a space between words can be.
+fn space(phrase: &Phrase) -> f32 {
+    phrase.size() * if phrase.style.face.mono { 0.7 } else { 0.42 }
 }

@@ -3,6 +3,7 @@
 mod aligned;
 mod columns;
 mod grid;
+mod lookalikes;
 mod rows;
 mod ruled;
 mod rules;
@@ -92,7 +93,7 @@ fn text_lines(mut phrases: Vec<&Phrase>) -> Vec<Vec<&Phrase>> {
     for phrase in phrases {
         match lines.last_mut() {
             Some(line) if phrase.baseline - line[0].baseline < 0.35 * phrase.size().max(line[0].size()) => {
-                line.push(phrase)
+                line.push(phrase);
             }
             _ => lines.push(vec![phrase]),
         }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::columns::Columns;
-use super::rules::{Rules, between};
+use super::rules::{Rules, between, runs_across};
 use super::{Cell, Table, bounds};
 use crate::pdf::geometry::{Rect, median};
 use crate::pdf::phrases::Phrase;
@@ -16,19 +16,19 @@ type Line<'a> = Vec<&'a Phrase>;
 pub(super) fn table(lines: &[Line], rules: &Rules) -> Option<Table> {
     let rect = Rect::around(lines.iter().map(|line| bounds(line)));
     // Whether a rule or a change of shade runs across the table above each line.
-    let ruled: Vec<bool> = (0..lines.len())
+    let parted: Vec<bool> = (0..lines.len())
         .map(|index| {
             let across = |rules: &[Rect]| {
                 let found = between(rules, lines[index - 1][0].baseline, bounds(&lines[index]).center().1);
-                found.iter().map(|rule| rule.x_overlap(rect).max(0.0)).sum::<f32>() > 0.92 * rect.width()
+                runs_across(found, rect)
             };
             index > 0 && (across(&rules.levels) || across(&rules.shade_edges))
         })
         .collect();
-    let (header, body) = lines.split_at(header_length(lines, &ruled, rect));
+    let (header, body) = lines.split_at(header_length(lines, &parted, rect));
     let columns = Columns::new(body, header)?;
     let mut rows = header_rows(header, &columns, rules);
-    rows.extend(body_rows(body, &ruled[header.len()..], &columns));
+    rows.extend(body_rows(body, &parted[header.len()..], &columns));
     Table::new(rows)
 }
 
@@ -38,11 +38,11 @@ fn has_figures(line: &[&Phrase]) -> bool {
     figures > 0 && figures * 2 >= line.len() - 1
 }
 
-fn header_length(lines: &[Line], ruled: &[bool], rect: Rect) -> usize {
+fn header_length(lines: &[Line], parted: &[bool], rect: Rect) -> usize {
     let at_left = |line: &Line| line[0].rect.left < rect.left + 0.1 * rect.width();
     let first_data = lines.iter().skip(1).position(|line| has_figures(line) && at_left(line)).map(|index| index + 1);
     let limit = MAX_HEADER_LINES.min(lines.len() - 1);
-    let first_rule = (1..=limit).find(|&index| ruled[index] && lines[..index].iter().any(|line| line.len() > 1));
+    let first_rule = (1..=limit).find(|&index| parted[index] && lines[..index].iter().any(|line| line.len() > 1));
     match (first_rule, first_data) {
         (Some(rule), data) if data.is_none_or(|data| rule <= data + 1) => rule,
         (_, Some(data)) if data <= limit => {
@@ -120,21 +120,21 @@ fn header_rows(lines: &[Line], columns: &Columns, rules: &Rules) -> Vec<Vec<Cell
     rows
 }
 
-fn body_rows(lines: &[Line], ruled: &[bool], columns: &Columns) -> Vec<Vec<Cell>> {
+fn body_rows(lines: &[Line], parted: &[bool], columns: &Columns) -> Vec<Vec<Cell>> {
     let full_lines = lines.iter().filter(|line| has_figures(line)).count();
-    let bands = ruled.iter().skip(1).filter(|&&ruled| ruled).count() + 1;
+    let bands = parted.iter().skip(1).filter(|&&parted| parted).count() + 1;
     let labelled = lines.iter().filter(|line| line.len() > 1 && *columns.span(line[0].rect).start() == 0).count();
     let rules_part_rows = bands > 2 && bands * 4 >= full_lines.max(labelled / 2) * 3;
     let pitch = median(lines.windows(2).map(|pair| pair[1][0].baseline - pair[0][0].baseline)).unwrap_or(0.0);
 
     let mut rows: Vec<Vec<Cell>> = Vec::new();
-    for (line, &ruled) in lines.iter().zip(ruled) {
+    for (line, &parted) in lines.iter().zip(parted) {
         let mut cells = vec![Cell::new(); columns.0.len()];
         for phrase in line.iter().flat_map(|phrase| columns.split(phrase)) {
             cells[*columns.span(phrase.rect).start()].push(phrase);
         }
         match rows.last_mut() {
-            Some(row) if !ruled && continues(row, &cells, columns, rules_part_rows, pitch) => {
+            Some(row) if !parted && continues(row, &cells, columns, rules_part_rows, pitch) => {
                 row.iter_mut().zip(cells).for_each(|(cell, more)| cell.extend(more));
             }
             _ => rows.push(cells),

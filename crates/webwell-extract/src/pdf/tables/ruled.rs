@@ -1,11 +1,11 @@
 //! Reads a table from a grid of lines. Where the lines leave out rows or columns, the text's alignment adds them.
 
 use super::grid::Grid;
+use super::lookalikes::{has_axis, is_bar_chart};
 use super::rules::Rules;
 use super::{Cell, Table, rows, text_lines};
-use crate::pdf::geometry::Rect;
 use crate::pdf::phrases::Phrase;
-use crate::pdf::text::{is_caption, is_list_marker, is_note};
+use crate::pdf::text::{is_caption, is_list_marker, is_note, starts_lower};
 
 /// The phrases between two neighbouring level lines, by column.
 type Band<'a> = Vec<Vec<&'a Phrase>>;
@@ -31,7 +31,7 @@ pub(super) fn table(grid: &Grid, phrases: &[Phrase], rules: &Rules) -> Option<Ta
     let is_page_frame = longest > 25 && table.cells().count() < 8;
     let drawn_slots = height * width;
     let is_sparse = table.fill() < 0.25 || table.cells().count() * 12 < drawn_slots;
-    (table.full_rows() > 1 && !is_sparse && !is_page_frame).then_some(table)
+    (table.full_rows() > 1 && !is_sparse && !is_page_frame && !has_axis(&table)).then_some(table)
 }
 
 /// Leaves out a title or notes that share the table's frame.
@@ -57,26 +57,6 @@ fn drop_captions(grid: &Grid, bands: &mut [Band]) {
     }
 }
 
-/// Bars are boxes that stand on one line, differ in length and hold little text.
-pub(super) fn is_bar_chart(area: Rect, phrases: &[&Phrase], rules: &Rules) -> bool {
-    let boxes: Vec<Rect> =
-        rules.boxes.iter().copied().filter(|shade| area.grown(3.0).holds(shade.center())).take(500).collect();
-    (0..2).any(|turns| {
-        let bars: Vec<Rect> = boxes.iter().map(|bar| bar.turned(3 * turns)).collect();
-        bars.iter().any(|first| {
-            let is_like =
-                |bar: &&Rect| (bar.bottom - first.bottom).abs() < 1.0 && (bar.width() - first.width()).abs() < 1.5;
-            let mut heights: Vec<i32> = bars.iter().filter(is_like).map(|bar| (bar.height() / 2.0) as i32).collect();
-            heights.sort_unstable();
-            heights.dedup();
-            let holds_text = |bar: &&Rect| {
-                phrases.iter().any(|phrase| !phrase.is_numeric() && bar.holds(phrase.rect.turned(3 * turns).center()))
-            };
-            heights.len() > 3 && bars.iter().filter(is_like).filter(holds_text).count() < 2
-        })
-    })
-}
-
 /// Whether some ruled column holds several columns of figures.
 fn lacks_columns(bands: &[Band]) -> bool {
     (0..bands[0].len()).any(|column| {
@@ -93,7 +73,7 @@ fn lacks_columns(bands: &[Band]) -> bool {
 
 /// Whether most of the lines share their band with other rows, as when only the header is ruled off.
 fn lacks_rows(grid: &Grid, bands: &[Band]) -> bool {
-    let stacked: usize = bands.iter().map(|band| stacked_rows(band)).filter(|&rows| rows > 2).sum();
+    let stacked: usize = bands.iter().map(stacked_rows).filter(|&rows| rows > 2).sum();
     let lines = bands.iter().filter(|band| band.iter().any(|cell| !cell.is_empty())).count();
     stacked > lines || (grid.ys.len() <= 3 && stacked > 0) || grid.ys.len() == 2
 }
@@ -107,8 +87,7 @@ fn stacked_rows(band: &Band) -> usize {
         lines.iter().filter(|line| line.len() > 1 && line[1..].iter().filter(is_figure).count() * 2 >= filled - 1);
     let with_figures = with_figures.filter(|line| line.len() * 2 > filled).count();
     let is_entry = |line: &&Vec<&Phrase>| line.len() == filled && filled > 1 && !is_list_marker(&line[0].text);
-    let capitalised =
-        lines.iter().filter(is_entry).filter(|line| !line.iter().any(|p| crate::pdf::text::starts_lower(&p.text)));
+    let capitalised = lines.iter().filter(is_entry).filter(|line| !line.iter().any(|p| starts_lower(&p.text)));
     let capitalised = capitalised.count();
     if capitalised > 4 && capitalised * 4 > lines.len() * 3 { capitalised } else { with_figures }
 }

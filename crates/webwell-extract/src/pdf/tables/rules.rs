@@ -52,6 +52,12 @@ pub(super) fn between(rules: &[Rect], top: f32, bottom: f32) -> &[Rect] {
     &below[..below.partition_point(|rule| rule.top <= bottom)]
 }
 
+/// Whether lines cover the width of `area`. One that spares the first column only underlines a heading.
+pub(super) fn runs_across(lines: &[Rect], area: Rect) -> bool {
+    lines.iter().map(|line| line.x_overlap(area).max(0.0)).sum::<f32>() > 0.9 * area.width()
+        && lines.iter().any(|line| (line.left..line.right).contains(&(area.left + 12.0)))
+}
+
 fn joined(mut pieces: Vec<Rect>) -> Vec<Rect> {
     pieces.sort_by(|a, b| a.top.total_cmp(&b.top));
     let mut lines: Vec<Rect> = Vec::new();

@@ -1,0 +1,54 @@
+//! Writes one line as Markdown, with its links, superscripts and subscripts.
+
+use std::fmt::Write;
+
+use unpdf::parser::bidi::{contains_rtl, reorder_bidi};
+
+use super::paint::Word;
+use super::phrases::{Phrase, is_parted};
+
+pub(super) fn markdown(line: &Phrase) -> String {
+    if contains_rtl(&line.text) {
+        return reorder_bidi(&line.text);
+    }
+    let mut out = String::with_capacity(line.text.len());
+    let mut previous: Option<&Word> = None;
+    for linked in line.words.chunk_by(|a, b| a.link == b.link) {
+        let start = out.len() + usize::from(previous.is_some_and(|previous| is_parted(previous, &linked[0])));
+        for run in linked.chunk_by(|a, b| script(a, line) == script(b, line)) {
+            let is_text = |_: &&str| run.iter().any(|word| word.text.contains(char::is_alphanumeric));
+            let tag = script(&run[0], line).filter(is_text);
+            for (index, word) in run.iter().enumerate() {
+                if previous.replace(word).is_some_and(|previous| is_parted(previous, word)) {
+                    out.push(' ');
+                }
+                if let (Some(tag), 0) = (tag, index) {
+                    let _ = write!(out, "<{tag}>");
+                }
+                out.push_str(&word.text);
+            }
+            if let Some(tag) = tag {
+                let _ = write!(out, "</{tag}>");
+            }
+        }
+        if let Some(target) = linked[0].link.as_deref().filter(|target| !spells_out(&out[start..], target)) {
+            let label = out.split_off(start).replace('[', "\\[").replace(']', "\\]");
+            let target = target.replace(char::is_whitespace, "%20").replace('(', "%28").replace(')', "%29");
+            let _ = write!(out, "[{label}]({target})");
+        }
+    }
+    out
+}
+
+/// Without the mark, 10 cubed would read as 103.
+fn script(word: &Word, line: &Phrase) -> Option<&'static str> {
+    let rise = (line.baseline - word.baseline) / line.size();
+    let tag = if rise > 0.0 { "sup" } else { "sub" };
+    (word.style.size < 0.9 * line.size() && !(-0.1..0.2).contains(&rise)).then_some(tag)
+}
+
+/// An address that is written out needs no link, even if only a part of it is on this line.
+fn spells_out(label: &str, target: &str) -> bool {
+    let part = label.trim_matches(|c: char| !c.is_alphanumeric());
+    label.contains("://") || (part.contains('/') && target.contains(part))
+}

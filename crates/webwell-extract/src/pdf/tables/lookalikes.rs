@@ -1,0 +1,96 @@
+//! Tells a table from other text that lines up: lists, contents, code, formulas, charts and columns of prose.
+
+use super::Table;
+use super::rules::{Rules, between};
+use crate::pdf::geometry::Rect;
+use crate::pdf::phrases::Phrase;
+use crate::pdf::text::{is_list_marker, section_depth, starts_lower};
+
+/// Lines of running text are at least this many ems wide.
+pub(super) const PROSE_EMS: f32 = 12.0;
+
+/// Judges a table that has no grid.
+pub(super) fn is_plausible(table: &Table, lines: &[Vec<&Phrase>], rules: &Rules) -> bool {
+    let (rows, columns) = (table.full_rows(), table.rows[0].len());
+    let phrases: Vec<&Phrase> = lines.iter().flatten().copied().collect();
+    let overall =
+        |test: fn(&Phrase) -> bool| phrases.iter().filter(|phrase| test(phrase)).count() as f32 / phrases.len() as f32;
+    let has_figures = (1..columns).any(|column| share(table, column, is_value) > 0.6);
+    let size = phrases[0].size();
+    let across = |rules: &[Rect]| {
+        let near = between(rules, table.rect.top - 1.5 * size, table.rect.bottom + 1.5 * size);
+        near.iter().filter(|rule| rule.x_overlap(table.rect) > 0.8 * table.rect.width()).count()
+    };
+    let is_ruled = across(&rules.levels) > 1 || across(&rules.shade_edges) > 3;
+    let is_list = share(table, 0, |phrase| is_list_marker(&phrase.text) || section_depth(&phrase.text).is_some()) > 0.7;
+    let is_enough = match (is_ruled, has_figures) {
+        (true, true) => rows > 1,
+        (true, false) => rows > 2 || (rows > 1 && columns > 2),
+        (false, true) => rows > 2 && rows * columns > 7,
+        (false, false) => rows > 2 && columns - usize::from(is_list) > 2 && table.fill() > 0.75,
+    };
+
+    let is_code = !has_figures && overall(|phrase| phrase.style.face.mono) > 0.7;
+    let is_formula = overall(|phrase| phrase.text.contains(['=', '∑', '∫', '≤', '∈', '{', '}'])) > 0.16;
+    let wide_columns =
+        (0..columns).filter(|&column| share(table, column, |phrase| phrase.ems() > PROSE_EMS) > 0.6).count();
+    let is_other_text = is_code || is_formula || wide_columns * 3 > columns * 2 || is_contents(table, is_list);
+    let is_stretched = !has_figures && table.fill() < 0.7 && overall(|phrase| starts_lower(&phrase.text)) > 0.6;
+    let is_chart =
+        rules.is_figure(table.rect) || has_axis(table) || is_bar_chart(table.rect.grown(size), &phrases, rules);
+    is_enough && table.fill() > 0.4 && (is_ruled || !is_other_text) && !is_stretched && !is_chart
+}
+
+/// The share of a column's filled cells whose first line passes a test.
+fn share(table: &Table, column: usize, test: fn(&Phrase) -> bool) -> f32 {
+    let firsts = || table.rows.iter().filter_map(|row| row[column].first());
+    firsts().filter(|phrase| test(phrase)).count() as f32 / firsts().count() as f32
+}
+
+fn is_value(phrase: &Phrase) -> bool {
+    phrase.is_numeric() && !is_list_marker(&phrase.text)
+}
+
+/// Titles, perhaps numbered, with rising page numbers.
+fn is_contents(table: &Table, is_numbered: bool) -> bool {
+    let columns = table.rows[0].len();
+    let pages: Vec<u32> = table.rows.iter().filter_map(|row| row[columns - 1].last()?.text.parse().ok()).collect();
+    let has_titles = (0..columns - 1).any(|column| share(table, column, Phrase::is_numeric) < 0.2);
+    let has_form = columns == 2 + usize::from(is_numbered) || table.cells().flatten().any(Phrase::leads);
+    columns <= 4 && has_titles && has_form && pages.len() * 10 >= table.full_rows() * 7 && pages.is_sorted()
+}
+
+/// Whether a gappy table has a column that counts down in even steps, as the scale of a chart does.
+pub(super) fn has_axis(table: &Table) -> bool {
+    let number =
+        |phrase: &Phrase| phrase.text.replace([',', '%', '$', ' '], "").replace(['−', '–'], "-").parse::<f32>().ok();
+    let is_scale = |column: usize| {
+        let values: Vec<f32> = table.rows.iter().flat_map(|row| &row[column]).filter_map(number).collect();
+        let [first, second, _, _, ..] = values[..] else { return false };
+        let step = first - second;
+        step > 0.0
+            && !(1900.0..2100.0).contains(&second)
+            && values.windows(2).all(|pair| (pair[0] - pair[1] - step).abs() < 0.02 * step)
+    };
+    table.fill() < 0.7 && (0..table.rows[0].len()).any(is_scale)
+}
+
+/// Bars are boxes that stand on one line, differ in length and hold little text.
+pub(super) fn is_bar_chart(area: Rect, phrases: &[&Phrase], rules: &Rules) -> bool {
+    let boxes: Vec<Rect> =
+        rules.boxes.iter().copied().filter(|shade| area.grown(3.0).holds(shade.center())).take(500).collect();
+    (0..2).any(|turns| {
+        let bars: Vec<Rect> = boxes.iter().map(|bar| bar.turned(3 * turns)).collect();
+        bars.iter().any(|first| {
+            let is_like =
+                |bar: &&Rect| (bar.bottom - first.bottom).abs() < 1.0 && (bar.width() - first.width()).abs() < 1.5;
+            let mut heights: Vec<i32> = bars.iter().filter(is_like).map(|bar| (bar.height() / 2.0) as i32).collect();
+            heights.sort_unstable();
+            heights.dedup();
+            let holds_text = |bar: &&Rect| {
+                phrases.iter().any(|phrase| !phrase.is_numeric() && bar.holds(phrase.rect.turned(3 * turns).center()))
+            };
+            heights.len() > 3 && bars.iter().filter(is_like).filter(holds_text).count() < 2
+        })
+    })
+}
