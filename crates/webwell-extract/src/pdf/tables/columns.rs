@@ -115,5 +115,5 @@ fn divided(column: Rect, body: &[Vec<&Phrase>], header: &[Vec<&Phrase>]) -> Vec<
 
 /// The widest that a space between words can be.
 fn space(phrase: &Phrase) -> f32 {
-    phrase.size() * if phrase.style.face.mono { 0.7 } else { 0.42 }
+    phrase.size() * if phrase.style.face.mono { 0.7 } else { 0.38 }
 }

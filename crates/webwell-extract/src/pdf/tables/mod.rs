@@ -1,6 +1,7 @@
-//! Finds a page's tables: first those drawn as a grid, then those that only line up.
+//! Finds a page's tables: first those drawn as a grid, then those with only rows marked, then those that only line up.
 
 mod aligned;
+mod banded;
 mod columns;
 mod grid;
 mod lookalikes;
@@ -79,7 +80,12 @@ pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules) -> Vec<Table
             tables.push(table);
         }
     }
-    for table in aligned::tables(phrases, rules, &tables) {
+    for stack in banded::stacks(rules) {
+for table in banded::tables(&stack, phrases, rules) {
+ table.take_from(phrases);
+ tables.push(table);
+}}
+for table in aligned::tables(phrases, rules, &tables) {
         table.take_from(phrases);
         tables.push(table);
     }
