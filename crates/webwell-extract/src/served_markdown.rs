@@ -2,7 +2,8 @@
 
 use url::Url;
 
-use crate::lines::{Part, atx_heading, front_matter, lines};
+use crate::lines::{Part, after_list_marker, front_matter, lines};
+use crate::navigate::headings;
 use crate::{Document, Metadata};
 
 pub(crate) fn convert(text: &str, base: Option<&Url>) -> Document {
@@ -12,7 +13,7 @@ pub(crate) fn convert(text: &str, base: Option<&Url>) -> Document {
         if !line.is_blank() {
             let indented = line.text.starts_with("    ") || line.text.starts_with('\t');
             indented_code = indented && !in_list && (after_blank || indented_code);
-            let item = crate::lines::after_list_marker(line.text.trim_start()).is_some();
+            let item = after_list_marker(line.text.trim_start()).is_some();
             in_list = (item && !indented_code) || (in_list && (!after_blank || line.text.starts_with([' ', '\t'])));
         }
         after_blank = line.is_blank();
@@ -30,8 +31,7 @@ pub(crate) fn convert(text: &str, base: Option<&Url>) -> Document {
         description: field("description"),
         ..Metadata::default()
     };
-    let first_heading =
-        || lines(text).filter(|l| l.part == Part::Prose).find_map(|l| atx_heading(l.text)).map(|h| h.1.to_owned());
+    let first_heading = || headings(text).into_iter().next().map(|heading| heading.text);
     let title = field("title").or_else(first_heading).unwrap_or_default();
     Document { content, title, metadata, ..Document::default() }
 }

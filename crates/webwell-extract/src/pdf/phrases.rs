@@ -128,7 +128,8 @@ fn is_column_gap(left: &Word, right: &Word, usual_gap: f32) -> bool {
     let space = if left.style.face.mono || right.style.face.mono { 0.65 } else { 0.3 };
     let is_figure = |word: &Word| is_numeric(&word.text) && word.text.contains(|c: char| c.is_ascii_digit());
     let is_item = matches!(&*left.text, "•" | "▪" | "◦") && gap < 3.0 && right.text.contains(char::is_alphabetic);
-left.leads || (gap > 1.3 + space && !is_item)
+    left.leads
+        || (gap > 1.3 + space && !is_item)
         || (gap > 0.42 + space && gap > 1.7 * usual_gap && !is_item)
         || (gap > 0.45 && is_figure(left) && is_figure(right) && !left.text.ends_with([',', ';']))
 }

@@ -1,3 +1,8 @@
-//! Integration tests, in one binary.
+//! Tests of the public API.
 
 mod html;
+mod input;
+mod navigate;
+mod pdf_builder;
+mod pdf_failures;
+mod pdf_layout;

@@ -40,7 +40,10 @@ pub(super) fn tables(stack: &[Rect], phrases: &[Phrase], rules: &Rules) -> Vec<T
         let lines = inside(area);
         // Rows just outside show that the lines mark only a part of the table, which alignment finds better.
         let reach = 1.6 * lines.first()?[0].size();
-        let beside = [Rect { top: area.top - reach, bottom: area.top, ..area }, Rect { top: area.bottom, bottom: area.bottom + reach, ..area }];
+        let beside = [
+            Rect { top: area.top - reach, bottom: area.top, ..area },
+            Rect { top: area.bottom, bottom: area.bottom + reach, ..area },
+        ];
         let goes_on = beside.into_iter().flat_map(inside).any(|line| is_divided(&line) && !is_labelled(&line));
         let table = rows::table(&lines, rules).filter(|table| !goes_on && table.full_rows() >= MIN_BANDS)?;
         is_plausible(&table, &lines, rules).then_some(table)
@@ -60,8 +63,12 @@ fn is_labelled(line: &[&Phrase]) -> bool {
 fn is_row(band: Rect, lines: &[Vec<&Phrase>]) -> bool {
     const MAX_LINES: usize = 15;
     let phrases = || lines.iter().flatten();
-    let is_beside = |a: &&Phrase| phrases().any(|b| a.rect.right < b.rect.left && a.rect.y_overlap(b.rect) > 0.0 && !is_list_marker(&a.text));
-    let fits = |phrase: &&Phrase| phrase.rect.width() < 0.85 * band.width() && band.grown(SLACK).x_overlap(phrase.rect) >= phrase.rect.width();
+    let is_beside = |a: &&Phrase| {
+        phrases().any(|b| a.rect.right < b.rect.left && a.rect.y_overlap(b.rect) > 0.0 && !is_list_marker(&a.text))
+    };
+    let fits = |phrase: &&Phrase| {
+        phrase.rect.width() < 0.85 * band.width() && band.grown(SLACK).x_overlap(phrase.rect) >= phrase.rect.width()
+    };
     match lines {
         [] => band.height() < 15.0,
         [first, ..] if lines.len() > MAX_LINES || is_labelled(first) || !phrases().all(fits) => false,

@@ -35,10 +35,18 @@ pub(super) fn is_plausible(table: &Table, lines: &[Vec<&Phrase>], rules: &Rules)
     let wide_columns =
         (0..columns).filter(|&column| share(table, column, |phrase| phrase.ems() > PROSE_EMS) > 0.6).count();
     let is_other_text = is_code || is_formula || wide_columns * 3 > columns * 2 || is_contents(table, is_list);
-    let is_stretched = !has_figures && overall(|phrase| starts_lower(&phrase.text) || phrase.text.ends_with('-')) > 0.55 && (table.fill() < 0.7 || (!is_ruled && overall(|phrase| phrase.style.face.mono) < 0.1));
+    let is_stretched = !has_figures
+        && overall(|phrase| starts_lower(&phrase.text) || phrase.text.ends_with('-')) > 0.55
+        && (table.fill() < 0.7 || (!is_ruled && overall(|phrase| phrase.style.face.mono) < 0.1));
     let is_chart =
         rules.is_figure(table.rect) || has_axis(table) || is_bar_chart(table.rect.grown(size), &phrases, rules);
-    is_enough && table.fill() > 0.4 && (is_ruled || !is_other_text) && !is_stretched && !is_chart && !is_listing(table) && (is_ruled || has_figures || !is_ragged(table))
+    is_enough
+        && table.fill() > 0.4
+        && (is_ruled || !is_other_text)
+        && !is_stretched
+        && !is_chart
+        && !is_listing(table)
+        && (is_ruled || has_figures || !is_ragged(table))
 }
 
 /// The share of a column's filled cells whose first line passes a test.
@@ -57,15 +65,24 @@ fn is_contents(table: &Table, is_numbered: bool) -> bool {
     let pages: Vec<u32> = table.rows.iter().filter_map(|row| row[columns - 1].last()?.text.parse().ok()).collect();
     let has_titles = (0..columns - 1).any(|column| share(table, column, Phrase::is_numeric) < 0.2);
     let has_leaders = table.cells().flatten().any(Phrase::leads);
-    let is_in_order = pages.is_sorted() && (columns == 2 + usize::from(is_numbered) || has_leaders || (is_numbered && columns > 4 && table.fill() < 0.7));
-    has_titles && pages.len() * 10 >= table.full_rows() * 7 && (is_in_order && (columns <= 4 || is_numbered) || (has_leaders && columns == 2))
+    let is_in_order = pages.is_sorted()
+        && (columns == 2 + usize::from(is_numbered)
+            || has_leaders
+            || (is_numbered && columns > 4 && table.fill() < 0.7));
+    has_titles
+        && pages.len() * 10 >= table.full_rows() * 7
+        && (is_in_order && (columns <= 4 || is_numbered) || (has_leaders && columns == 2))
 }
 
 /// Code with its lines numbered.
 fn is_listing(table: &Table) -> bool {
-    let numbers: Vec<Option<u16>> = table.rows.iter().flat_map(|row| &row[0]).map(|phrase| phrase.text.parse().ok()).collect();
-    let counts = numbers.windows(2).filter(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| a.abs_diff(b) == 1)).count();
-    let is_code = |phrase: &&Phrase| !phrase.is_numeric() && (phrase.style.face.mono || phrase.text.contains([';', '{', '}', '=']));
+    let numbers: Vec<Option<u16>> =
+        table.rows.iter().flat_map(|row| &row[0]).map(|phrase| phrase.text.parse().ok()).collect();
+    let counts =
+        numbers.windows(2).filter(|pair| pair[0].zip(pair[1]).is_some_and(|(a, b)| a.abs_diff(b) == 1)).count();
+    let is_code = |phrase: &&Phrase| {
+        !phrase.is_numeric() && (phrase.style.face.mono || phrase.text.contains([';', '{', '}', '=']))
+    };
     counts * 4 >= numbers.len() * 3 && table.cells().flatten().filter(is_code).count() * 2 > numbers.len()
 }
 

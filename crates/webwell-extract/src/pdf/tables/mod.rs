@@ -81,11 +81,12 @@ pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules) -> Vec<Table
         }
     }
     for stack in banded::stacks(rules) {
-for table in banded::tables(&stack, phrases, rules) {
- table.take_from(phrases);
- tables.push(table);
-}}
-for table in aligned::tables(phrases, rules, &tables) {
+        for table in banded::tables(&stack, phrases, rules) {
+            table.take_from(phrases);
+            tables.push(table);
+        }
+    }
+    for table in aligned::tables(phrases, rules, &tables) {
         table.take_from(phrases);
         tables.push(table);
     }

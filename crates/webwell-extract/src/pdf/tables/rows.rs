@@ -124,7 +124,8 @@ fn body_rows(lines: &[Line], parted: &[bool], columns: &Columns) -> Vec<Vec<Cell
     let full_lines = lines.iter().filter(|line| has_figures(line)).count();
     let bands = parted.iter().skip(1).filter(|&&parted| parted).count() + 1;
     let labelled = lines.iter().filter(|line| line.len() > 1 && *columns.span(line[0].rect).start() == 0).count();
-    let rules_part_rows = bands > 1 && bands * 4 >= full_lines.max(labelled / 2) * 3 && (bands > 2 || labelled <= bands);
+    let rules_part_rows =
+        bands > 1 && bands * 4 >= full_lines.max(labelled / 2) * 3 && (bands > 2 || labelled <= bands);
     let pitch = median(lines.windows(2).map(|pair| pair[1][0].baseline - pair[0][0].baseline)).unwrap_or(0.0);
 
     let mut rows: Vec<Vec<Cell>> = Vec::new();

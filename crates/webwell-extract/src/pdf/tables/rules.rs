@@ -26,7 +26,7 @@ pub(in crate::pdf) struct Rules {
 
 impl Rules {
     pub(in crate::pdf) fn new(shapes: &Shapes) -> Self {
-    let (levels, uprights): (Vec<Rect>, Vec<Rect>) =
+        let (levels, uprights): (Vec<Rect>, Vec<Rect>) =
             shapes.rules.iter().partition(|rule| rule.width() >= rule.height());
         let uprights = joined(uprights.iter().map(|rule| rule.turned(1)).collect());
         let shaded: Vec<(Rect, u32)> =

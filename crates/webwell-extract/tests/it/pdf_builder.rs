@@ -1,0 +1,68 @@
+//! Writes small PDFs from content streams. The fonts are `/R` (regular), `/B` (bold), `/GB`, `/Lost` and `/Bitmap`.
+
+use std::fmt::Write;
+
+use webwell_extract::{Document, Error, Input, extract};
+
+/// Covers the page with an image.
+pub(crate) const SCAN: &str = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n";
+
+pub(crate) fn text(x: u32, y: u32, words: &str) -> String {
+    format!("BT /R 10 Tf {x} {y} Td ({words}) Tj ET\n")
+}
+
+/// Lines of text, from the top.
+pub(crate) fn column(x: u32, top: u32, lines: &[&str]) -> String {
+    lines.iter().zip(0..).map(|(line, index)| text(x, top - 12 * index, line)).collect()
+}
+
+pub(crate) fn read(pages: &[impl AsRef<str>]) -> Result<Document, Error> {
+    extract(&Input::new(&pdf(pages)))
+}
+
+/// The Markdown of one page, without its marker.
+pub(crate) fn markdown(page: &str) -> String {
+    read(&[page]).unwrap().content.strip_prefix("<!-- Page 1 -->\n\n").unwrap().to_owned()
+}
+
+pub(crate) fn pdf(pages: &[impl AsRef<str>]) -> Vec<u8> {
+    let simple = |name| format!("<< /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>");
+    let composite = |encoding, ordering| {
+        format!(
+            "<< /Type /Font /Subtype /Type0 /BaseFont /STSong /Encoding /{encoding} /DescendantFonts [<< /Type /Font \
+             /Subtype /CIDFontType0 /BaseFont /STSong /CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) \
+             /Supplement 0 >> >>] >>"
+        )
+    };
+    let bitmap = format!(
+        "<< /Type /Font /Subtype /Type3 /FontMatrix [1 0 0 1 0 0] /FirstChar 32 /Widths [{}] \
+         /Encoding /WinAnsiEncoding >>",
+        "42 ".repeat(95)
+    );
+    let kids: Vec<String> = (0..pages.len()).map(|index| format!("{} 0 R", 3 + 2 * index)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!(
+            "<< /Type /Pages /Kids [{}] /Count {} /MediaBox [0 0 612 792] \
+             /Resources << /Font << /R {} /B {} /GB {} /Lost {} /Bitmap {bitmap} >> >> >>",
+            kids.join(" "),
+            pages.len(),
+            simple("Helvetica"),
+            simple("Helvetica-Bold"),
+            composite("GB-EUC-H", "GB1"),
+            composite("Identity-H", "Identity"),
+        ),
+    ];
+    for page in pages.iter().map(AsRef::as_ref) {
+        objects.push(format!("<< /Type /Page /Parent 2 0 R /Contents {} 0 R >>", objects.len() + 2));
+        objects.push(format!("<< /Length {} >>\nstream\n{page}\nendstream", page.len()));
+    }
+    let size = objects.len() + 1;
+    let mut file = "%PDF-1.4\n".to_owned();
+    let mut table = format!("xref\n0 {size}\n0000000000 65535 f \n");
+    for (object, number) in objects.iter().zip(1..) {
+        writeln!(table, "{:010} 00000 n ", file.len()).unwrap();
+        writeln!(file, "{number} 0 obj\n{object}\nendobj").unwrap();
+    }
+    format!("{file}{table}trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", file.len()).into_bytes()
+}
