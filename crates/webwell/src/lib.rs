@@ -33,6 +33,7 @@ mod guard;
 mod memory;
 mod options;
 mod page;
+mod render;
 mod search;
 mod settings;
 mod tools;

@@ -10,11 +10,15 @@ use url::{Origin, Url};
 use webwell_extract::{Document, Kind, Mode};
 
 use super::convert::{Converted, SNIFF_BYTES, Source};
+use super::rendering::{self, Rendered};
 use super::robots::{self, Robots};
 use super::{raw_file_url, status};
 use crate::client::Engine;
 use crate::guard::{host_of, parse_url};
+use crate::memory::is_route;
+use crate::options::Render;
 use crate::page::{Failure, Head, Hop, Page};
+use crate::render::{Browser, Downloaded};
 use crate::transport::{Ending, Phase, Response, SendError};
 use crate::{Error, ErrorCode};
 
@@ -36,6 +40,9 @@ pub(super) struct Download<'a> {
     /// The origins asked so far, in order.
     origins: Vec<Origin>,
     retries: u32,
+    /// The fragment of the URL in hand, which is never sent but may tell a script what to show.
+    fragment: Option<String>,
+    browser: Option<Browser>,
 }
 
 /// What one request led to.
@@ -49,7 +56,19 @@ impl<'a> Download<'a> {
     pub(super) fn new(engine: &'a Engine, start: &'a Url, mode: Mode, deadline: Instant) -> Self {
         let head = Head { url: start.to_string(), ..Head::default() };
         let (hops, origins) = (Vec::new(), Vec::new());
-        Self { engine, start, mode, deadline, head, hops, cookies: CookieStore::default(), origins, retries: 0 }
+        Self {
+            engine,
+            start,
+            mode,
+            deadline,
+            head,
+            hops,
+            cookies: CookieStore::default(),
+            origins,
+            retries: 0,
+            fragment: None,
+            browser: None,
+        }
     }
 
     pub(super) fn failure(&self, error: Error) -> Failure {
@@ -63,6 +82,7 @@ impl<'a> Download<'a> {
         }
         let mut redirects = 0;
         loop {
+            self.fragment = url.fragment().map(str::to_owned).or(self.fragment.take());
             url.set_fragment(None);
             if self.engine.options.respect_robots {
                 self.obey_robots(&url).await?;
@@ -120,8 +140,7 @@ impl<'a> Download<'a> {
         if self.origins.last() != Some(&origin) {
             self.origins.push(origin.clone());
         }
-        let has_left = self.origins.iter().filter(|visited| **visited == origin).count() > 1;
-        headers.extend(self.engine.options.headers.0.get(&origin).filter(|_| !has_left).cloned().unwrap_or_default());
+        headers.extend(self.operator_headers(&origin));
 
         let own = header(&headers, COOKIE);
         let set = self.cookies.get_request_values(url).map(|(name, value)| format!("{name}={value}"));
@@ -131,6 +150,11 @@ impl<'a> Download<'a> {
             headers.insert(COOKIE, cookies);
         }
         headers
+    }
+
+    fn operator_headers(&self, origin: &Origin) -> HeaderMap {
+        let has_left = self.origins.iter().filter(|visited| *visited == origin).count() > 1;
+        self.engine.options.headers.0.get(origin).filter(|_| !has_left).cloned().unwrap_or_default()
     }
 
     fn record(&mut self, url: &Url, response: &Response) {
@@ -159,7 +183,7 @@ impl<'a> Download<'a> {
         parse_url(&target).map_err(|error| Error::new(error.code(), format!("bad redirect: {}", error.message())))
     }
 
-    async fn read(&self, url: &Url, mut response: Response) -> Result<Step, Error> {
+    async fn read(&mut self, url: &Url, mut response: Response) -> Result<Step, Error> {
         let converter = &self.engine.converter;
         let content_type = header(&response.headers, CONTENT_TYPE);
         Phase::Body.enter();
@@ -179,10 +203,45 @@ impl<'a> Download<'a> {
             (ending, _) => ending,
         };
         let source = Source { bytes: response.body.into_bytes(), url: url.clone(), content_type, kind, ending };
-        Ok(match converter.convert(source, self.mode).await? {
+        let render = self.engine.options.render;
+        let html = (render != Render::Off && kind == Kind::Html && source.ending == Ending::Complete)
+            .then(|| source.bytes.clone());
+        let first = converter.convert(source, self.mode).await;
+        if let Some(body) = html.filter(|_| rendering::is_wanted(render, &first)) {
+            if self.browser.is_none() {
+                let started = Box::pin(Browser::start(self.engine)).await;
+                self.browser = Some(started.map_err(|cause| rendering::not_started(&first, cause))?);
+            }
+            return Box::pin(self.render(url, response.headers, body)).await;
+        }
+        Ok(match first.map_err(rendering::suggest)? {
             Converted::Document(document) => Step::Document(document, response.headers),
             Converted::Refresh(target) => Step::Redirect(target.into()),
         })
+    }
+
+    async fn render(&mut self, url: &Url, headers: HeaderMap, body: Vec<u8>) -> Result<Step, Error> {
+        let browser = self.browser.as_ref().expect("the browser has been started");
+        let mut page = Downloaded {
+            url: url.clone(),
+            headers: headers.clone(),
+            body,
+            credentials: self.operator_headers(&url.origin()),
+        };
+        page.url.set_fragment(self.fragment.take().as_deref().filter(|fragment| is_route(fragment)));
+        browser.show(page, &self.cookies).await?;
+        let rendered = rendering::settle(self.engine, browser, self.mode, self.deadline).await?;
+        self.hops.extend(browser.tally().sources);
+        match rendered {
+            Rendered::Document(document, shown) => {
+                self.head.url = shown.into();
+                Ok(Step::Document(document, headers))
+            }
+            Rendered::Redirect(target) => {
+                self.cookies = browser.cookies().await?;
+                Ok(Step::Redirect(target))
+            }
+        }
     }
 
     async fn explain_status(&self, url: &Url, mut response: Response) -> Result<Step, Error> {

@@ -3,6 +3,7 @@
 mod convert;
 mod download;
 mod forge;
+mod rendering;
 mod request;
 mod result;
 mod robots;

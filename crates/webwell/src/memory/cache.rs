@@ -22,8 +22,14 @@ impl CacheKey {
             path = path.strip_suffix('/').unwrap_or(path);
         }
         let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
-        Self(format!("{}://{host}:{}{path}{query}", url.scheme(), port_of(url)), mode)
+        let route = url.fragment().filter(|fragment| is_route(fragment)).unwrap_or_default();
+        Self(format!("{}://{host}:{}{path}{query}#{route}", url.scheme(), port_of(url)), mode)
     }
+}
+
+/// Whether a fragment names a page of a script application, as `#/guide` and `#!guide` do, and not a place in one.
+pub(crate) fn is_route(fragment: &str) -> bool {
+    fragment.starts_with(['/', '!'])
 }
 
 pub(crate) struct Cache(BudgetedLru<CacheKey, Arc<Page>>);
@@ -59,6 +65,7 @@ mod tests {
             ("https://a.test:8443/x", false, false),
             ("https://a.test/X", false, false),
             ("https://a.test/x?q", false, false),
+            ("https://a.test/x#/route", false, false),
         ] {
             let key = |url: &str, exact| CacheKey::new(&url.parse().unwrap(), Mode::Readable, exact);
             assert_eq!(key("https://a.test/x", false) == key(other, false), loose, "{other}");

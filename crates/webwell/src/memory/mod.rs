@@ -7,6 +7,6 @@ mod flight;
 mod store;
 
 pub(crate) use budget::BudgetedLru;
-pub(crate) use cache::{Cache, CacheKey};
+pub(crate) use cache::{Cache, CacheKey, is_route};
 pub(crate) use flight::Flights;
 pub(crate) use store::Store;

@@ -38,6 +38,8 @@ pub(crate) type Stream = Box<dyn Io>;
 pub(super) struct Peer {
     pub(super) address: Option<IpAddr>,
     pub(super) wants_identity: bool,
+    /// Requests go to a proxy as they are, so a response may be the proxy's own.
+    pub(super) relayed: bool,
 }
 
 #[derive(Clone)]
@@ -72,7 +74,7 @@ impl Connector {
         let message = format!(
             "{} could not be resolved ({cause}). Check its spelling{}",
             host_of(url),
-            self.network.proxies.hint()
+            self.network.proxies.hint(url)
         );
         Err(Error::new(ErrorCode::DnsError, message))
     }
@@ -82,21 +84,22 @@ impl Connector {
         self.policy.is_none() || self.network.proxies.resolves
     }
 
-    /// The proxy that takes requests for `uri` as they are, if they need no tunnel.
-    fn relay(&self, uri: &Uri) -> Option<&ProxyUrl> {
-        let relayed = self.proxy_takes_names() && uri.scheme_str() == Some("http");
-        self.network.proxies.route(uri).filter(|proxy| relayed && proxy.relays())
+    /// The proxy that takes requests for `url` as they are, if they need no tunnel.
+    fn relay(&self, url: &Url) -> Option<&ProxyUrl> {
+        let relayed = self.proxy_takes_names() && url.scheme() == "http";
+        self.network.proxies.route(url).filter(|proxy| relayed && proxy.relays())
     }
 
     pub(super) fn relay_credentials(&self, uri: &Uri) -> Option<HeaderValue> {
-        self.relay(uri)?.authorization()
+        // Most requests take no proxy, and need not be parsed again.
+        self.network.proxies.is_set().then(|| self.relay(&uri.to_string().parse().ok()?)?.authorization())?
     }
 
     async fn connect(&self, uri: &Uri) -> Result<Link, SendError> {
         let url = crate::guard::parse_url(&uri.to_string())?;
-        let (mut stream, address) = match self.relay(uri) {
+        let (mut stream, address) = match self.relay(&url) {
             Some(proxy) => (Box::new(self.dial_proxy(proxy).await?) as Stream, None),
-            None => self.open(&url, self.network.proxies.route(uri)).await?,
+            None => self.open(&url).await?,
         };
         let (mut http2, mut wants_identity) = (false, false);
         if url.scheme() == "https" {
@@ -107,14 +110,14 @@ impl Connector {
             stream = Box::new(secured);
         }
         Phase::Response.enter();
-        let relayed = self.relay(uri).is_some();
-        Ok(Link { io: TokioIo::new(stream), peer: Peer { address, wants_identity }, http2, relayed })
+        let relayed = self.relay(&url).is_some();
+        Ok(Link { io: TokioIo::new(stream), peer: Peer { address, wants_identity, relayed }, http2 })
     }
 
     /// A byte stream to the URL's host and port, and the address that it leads to if that is known here.
-    async fn open(&self, url: &Url, proxy: Option<&ProxyUrl>) -> Result<(Stream, Option<IpAddr>), SendError> {
+    pub(super) async fn open(&self, url: &Url) -> Result<(Stream, Option<IpAddr>), SendError> {
         let port = port_of(url);
-        let Some(proxy) = proxy else {
+        let Some(proxy) = self.network.proxies.route(url) else {
             let addresses = self.addresses(url).await?;
             let (stream, address) =
                 race(&addresses, |address| self.network.dialer.dial(SocketAddr::new(address, port)))
@@ -148,7 +151,7 @@ impl Connector {
     fn unreachable(&self, url: &Url, cause: &io::Error) -> SendError {
         use io::ErrorKind::{HostUnreachable, NetworkUnreachable, TimedOut};
         let no_route = matches!(cause.kind(), HostUnreachable | NetworkUnreachable | TimedOut);
-        let hint = if no_route { self.network.proxies.hint() } else { "" };
+        let hint = if no_route { self.network.proxies.hint(url) } else { "" };
         SendError::transient(format!("could not connect to {}:{}: {cause}{hint}", host_of(url), port_of(url)))
     }
 }
@@ -205,12 +208,11 @@ pub(super) struct Link {
     io: TokioIo<Stream>,
     peer: Peer,
     http2: bool,
-    relayed: bool,
 }
 
 impl Connection for Link {
     fn connected(&self) -> Connected {
-        let connected = Connected::new().extra(self.peer).proxy(self.relayed);
+        let connected = Connected::new().extra(self.peer).proxy(self.peer.relayed);
         if self.http2 { connected.negotiated_h2() } else { connected }
     }
 }

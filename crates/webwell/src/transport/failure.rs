@@ -66,6 +66,12 @@ fn describe_tls(error: &rustls::Error) -> String {
             "no trusted root signed its certificate; for a private or company root, the operator can set `ca_file`"
                 .into()
         }
+        // A self-signed certificate with a root's flags, as `openssl req -x509` makes by default, ends up here.
+        rustls::Error::InvalidCertificate(CertificateError::Other(cause)) => {
+            format!(
+                "its certificate cannot serve a site ({cause}); it needs one issued by a root in `ca_file` or the system's"
+            )
+        }
         rustls::Error::AlertReceived(BadCertificate | CertificateRequired | HandshakeFailure | UnknownCA) => {
             format!("{error}; if the server wants a client certificate, the operator can set `client_identity`")
         }

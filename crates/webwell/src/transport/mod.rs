@@ -4,6 +4,7 @@
 //! and [`Backend`] carries requests to addresses that the operator chose. Neither follows a redirect or has a deadline.
 
 mod body;
+mod bypass;
 mod connector;
 mod failure;
 mod phase;
@@ -17,7 +18,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http::header::{ACCEPT_ENCODING, PROXY_AUTHORIZATION, USER_AGENT};
-use http::{HeaderMap, HeaderValue, Request, StatusCode, Uri};
+use http::{HeaderMap, HeaderValue, Method, Request, StatusCode, Uri};
 use http_body_util::Full;
 use hyper_util::client::legacy::Client;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
@@ -27,7 +28,7 @@ use crate::guard::Policy;
 use crate::options::Options;
 use crate::{Error, ErrorCode};
 pub(crate) use body::{Body, Ending};
-use connector::{Connector, Peer};
+use connector::{Connector, Peer, Stream};
 pub(crate) use failure::SendError;
 pub(crate) use phase::{Phase, PhaseTracker};
 use proxy::Proxies;
@@ -103,19 +104,37 @@ pub(crate) struct Response {
 }
 
 /// The client for URLs that a model chose.
-pub(crate) struct Pages(Pool);
+#[derive(Clone)]
+pub(crate) struct Pages(Arc<Pool>);
 
 impl Pages {
     pub(crate) fn new(network: Arc<Network>, policy: Arc<Policy>) -> Self {
-        Self(Pool::new(network, Some(policy)))
+        Self(Arc::new(Pool::new(network, Some(policy))))
     }
 
     /// Sends one GET. The caller has passed `url` to [`Policy::decide`]; the connector checks its addresses.
     pub(crate) async fn get(&self, url: &Url, headers: HeaderMap) -> Result<Response, SendError> {
-        let mut request = Request::new(Bytes::new());
+        self.send(Method::GET, url, headers, Bytes::new()).await
+    }
+
+    /// Like [`get`](Self::get), for whatever a rendered page sends.
+    pub(crate) async fn send(
+        &self,
+        method: Method,
+        url: &Url,
+        headers: HeaderMap,
+        body: Bytes,
+    ) -> Result<Response, SendError> {
+        let mut request = Request::new(body);
+        *request.method_mut() = method;
         *request.uri_mut() = uri_of(url)?;
         *request.headers_mut() = headers;
         self.0.send(request).await
+    }
+
+    /// A byte stream to the URL's host and port under the same checks, and the address that it leads to.
+    pub(crate) async fn tunnel(&self, url: &Url) -> Result<(Stream, Option<IpAddr>), SendError> {
+        self.0.connector.open(url).await
     }
 
     /// Looks the host up and checks its addresses, without connecting.
@@ -193,6 +212,9 @@ impl Pool {
             self.client().request(request.map(Full::new)).await.map_err(|cause| failure::explain(&host, &cause))?;
         let (head, body) = response.into_parts();
         let peer = head.extensions.get::<Peer>().copied().unwrap_or_default();
+        if peer.relayed {
+            proxy::reject_refusal(head.status, &head.headers)?;
+        }
         Ok(Response {
             status: head.status,
             body: Body::new(body, &head.headers),

@@ -13,10 +13,12 @@ pub(crate) enum Phase {
     Queue,
     Dns,
     Connect,
+    Proxy,
     Tls,
     Response,
     Body,
     Conversion,
+    Render,
 }
 
 impl Phase {
@@ -30,10 +32,12 @@ impl Phase {
             Self::Queue => "waiting for its turn",
             Self::Dns => "looking up the host",
             Self::Connect => "connecting",
+            Self::Proxy => "waiting for `proxy` to open a tunnel",
             Self::Tls => "negotiating TLS",
             Self::Response => "waiting for the response headers",
             Self::Body => "reading the body",
             Self::Conversion => "converting the document",
+            Self::Render => "running the page in the browser",
         }
     }
 }

@@ -4,19 +4,21 @@ use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
-use http::header::{HOST, PROXY_AUTHORIZATION};
-use http::{HeaderValue, Request, StatusCode, Uri};
+use http::header::{HOST, PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, WWW_AUTHENTICATE};
+use http::{HeaderMap, HeaderValue, Request, StatusCode};
 use http_body_util::Empty;
-use hyper_util::client::proxy::matcher::Matcher;
 use hyper_util::rt::TokioIo;
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpStream;
 use tokio_socks::tcp::Socks5Stream;
 use url::Url;
 
+use super::Phase;
+use super::bypass::Bypass;
 use super::connector::Stream;
 use super::failure::{SendError, root_cause};
 use crate::Error;
+use crate::guard::fixed_addresses;
 use crate::options::{Options, invalid};
 
 const SOCKS_PORT: u16 = 1080;
@@ -69,11 +71,15 @@ impl ProxyUrl {
 
     /// Asks the proxy at the far end of `stream` for a tunnel to `target`, which is `host:port`.
     pub(super) async fn tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
+        Phase::Proxy.enter();
         if self.socks { self.socks_tunnel(stream, target).await } else { self.http_tunnel(stream, target).await }
     }
 
     async fn socks_tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
-        use tokio_socks::Error::{AuthorizationRequired, NoAcceptableAuthMethods, PasswordAuthFailure};
+        use tokio_socks::Error::{
+            AuthorizationRequired, InvalidAuthValues, InvalidResponseVersion, Io, NoAcceptableAuthMethods,
+            PasswordAuthFailure,
+        };
         let tunnel = match &self.credentials {
             Some((user, password)) => {
                 Socks5Stream::connect_with_password_and_socket(stream, target, user, password).await
@@ -82,15 +88,16 @@ impl ProxyUrl {
         };
         match tunnel {
             Ok(tunnel) => Ok(Box::new(tunnel.into_inner())),
-            Err(AuthorizationRequired | NoAcceptableAuthMethods | PasswordAuthFailure(_)) => {
+            Err(AuthorizationRequired | InvalidAuthValues(_) | NoAcceptableAuthMethods | PasswordAuthFailure(_)) => {
                 Err(SendError::lasting(format!("the proxy refused to let us in; {CHECK_CREDENTIALS}")))
             }
+            Err(cause @ (InvalidResponseVersion | Io(_))) => Err(not_understood(&cause.to_string())),
             Err(cause) => Err(SendError::transient(format!("the proxy could not reach {target}: {cause}"))),
         }
     }
 
     async fn http_tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
-        let broken = |cause: hyper::Error| SendError::transient(format!("the proxy failed: {}", root_cause(&cause)));
+        let broken = |cause: hyper::Error| not_understood(&root_cause(&cause));
         let mut request = Request::connect(target)
             .header(HOST, target)
             .body(Empty::<Bytes>::new())
@@ -111,9 +118,7 @@ impl ProxyUrl {
             status if status.is_server_error() => {
                 Err(SendError::transient(format!("the proxy could not reach {target} ({status})")))
             }
-            status @ (StatusCode::PROXY_AUTHENTICATION_REQUIRED | StatusCode::UNAUTHORIZED) => {
-                Err(SendError::lasting(format!("the proxy refused to let us in ({status}); {CHECK_CREDENTIALS}")))
-            }
+            status @ (StatusCode::PROXY_AUTHENTICATION_REQUIRED | StatusCode::UNAUTHORIZED) => Err(not_let_in(status)),
             status => Err(SendError::lasting(format!(
                 "the proxy refused a tunnel to {target} ({status}); if it only takes host names, \
                  or tunnels only to port 443, the operator can set `proxy_resolves`"
@@ -125,8 +130,7 @@ impl ProxyUrl {
 pub(super) struct Proxies {
     http: Option<ProxyUrl>,
     https: Option<ProxyUrl>,
-    /// Intercepts every host that `NO_PROXY` does not list.
-    scope: Matcher,
+    bypass: Bypass,
     pub(super) resolves: bool,
 }
 
@@ -146,19 +150,28 @@ impl Proxies {
         Ok(Self {
             http: for_scheme("http_proxy")?,
             https: for_scheme("https_proxy")?,
-            scope: Matcher::builder().all("http://proxy.invalid").no(trusted("no_proxy").unwrap_or_default()).build(),
+            bypass: trusted("no_proxy").as_deref().map(Bypass::parse).unwrap_or_default(),
             resolves: options.proxy_resolves,
         })
     }
 
-    pub(super) fn route(&self, uri: &Uri) -> Option<&ProxyUrl> {
-        let proxy = if uri.scheme_str() == Some("https") { &self.https } else { &self.http };
-        proxy.as_ref().filter(|_| self.scope.intercept(uri).is_some())
+    pub(super) fn is_set(&self) -> bool {
+        self.http.is_some() || self.https.is_some()
+    }
+
+    pub(super) fn route(&self, url: &Url) -> Option<&ProxyUrl> {
+        let proxy = if url.scheme() == "https" { &self.https } else { &self.http };
+        // A proxy on another machine would take a loopback address for its own, which nobody exempted.
+        proxy.as_ref().filter(|proxy| !self.bypass.covers(url) && (!is_loopback(url) || is_loopback(&proxy.address)))
     }
 
     /// What to add to the message when the network cannot be reached.
-    pub(super) fn hint(&self) -> &'static str {
-        match (self.http.is_some() || self.https.is_some(), self.resolves) {
+    pub(super) fn hint(&self, url: &Url) -> &'static str {
+        match (self.is_set(), self.resolves) {
+            (true, _) if self.bypass.covers(url) => "; `NO_PROXY` keeps this host from the proxy",
+            (true, _) if self.route(url).is_none() => {
+                "; no proxy is set for this URL, and the operator can set `proxy`"
+            }
             (true, false) => "; if only the proxy can look names up, the operator can set `proxy_resolves`",
             (true, true) => "",
             (false, _)
@@ -169,6 +182,32 @@ impl Proxies {
             (false, _) => "; if this network needs a proxy, the operator can set `proxy`",
         }
     }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    fixed_addresses(url).is_some_and(|addresses| addresses.iter().all(|address| address.to_canonical().is_loopback()))
+}
+
+/// Tells a relaying proxy's demand for credentials from the site's. Tinyproxy answers wrong ones with a 401.
+pub(super) fn reject_refusal(status: StatusCode, headers: &HeaderMap) -> Result<(), SendError> {
+    let from_tinyproxy = headers.get(WWW_AUTHENTICATE).is_some_and(|realm| realm == r#"Basic realm="Tinyproxy""#);
+    match status {
+        StatusCode::PROXY_AUTHENTICATION_REQUIRED => Err(not_let_in(status)),
+        StatusCode::UNAUTHORIZED if from_tinyproxy || headers.contains_key(PROXY_AUTHENTICATE) => {
+            Err(not_let_in(status))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn not_understood(cause: &str) -> SendError {
+    SendError::transient(format!(
+        "the proxy failed ({cause}); the operator should check the scheme and port in `proxy`"
+    ))
+}
+
+fn not_let_in(status: StatusCode) -> SendError {
+    SendError::lasting(format!("the proxy refused to let us in ({status}); {CHECK_CREDENTIALS}"))
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -1,0 +1,120 @@
+//! The second attempt: when a page goes to the browser, when it is finished there, and what its result must admit to.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+use url::Url;
+use webwell_extract::{Document, Kind, Mode};
+
+use super::convert::{Converted, Source};
+use crate::client::Engine;
+use crate::options::Render;
+use crate::render::{Browser, Look, Tally};
+use crate::transport::Ending;
+use crate::{Error, ErrorCode};
+
+/// A page may take one part in this many of `timeout` to settle.
+const SHARES_OF_TIMEOUT: u32 = 3;
+/// Kept for reading and converting a page that is still busy at the deadline.
+const RESERVE: Duration = Duration::from_secs(2);
+
+pub(super) enum Rendered {
+    /// The document, and the URL that its scripts left in the address bar.
+    Document(Box<Document>, Url),
+    Redirect(String),
+}
+
+/// Whether an HTML page goes to the browser, given what came of converting it as it was served.
+pub(super) fn is_wanted(render: Render, first: &Result<Converted, Error>) -> bool {
+    match first {
+        Ok(Converted::Document(_)) => render == Render::Always,
+        Ok(Converted::Refresh(_)) => false,
+        Err(error) => render != Render::Off && is_shell(error),
+    }
+}
+
+fn is_shell(error: &Error) -> bool {
+    matches!(error.code(), ErrorCode::NeedsJavascript | ErrorCode::NoText)
+}
+
+/// Tells the reader of a shell that was not rendered what would help.
+pub(super) fn suggest(error: Error) -> Error {
+    if error.code() != ErrorCode::NeedsJavascript {
+        return error;
+    }
+    let message =
+        format!("{}. The operator can set `render` to auto, which loads such pages in Chromium", error.message());
+    Error::new(error.code(), message)
+}
+
+/// A shell stays a shell if the browser does not start.
+pub(super) fn not_started(first: &Result<Converted, Error>, cause: Error) -> Error {
+    match first {
+        Ok(_) => cause,
+        Err(shell) => {
+            Error::new(shell.code(), format!("the page has no text without a browser, and {}", cause.message()))
+        }
+    }
+}
+
+/// Looks at the page until it has text that stays the same, it leaves, or its time is up.
+pub(super) async fn settle(
+    engine: &Engine,
+    browser: &Browser,
+    mode: Mode,
+    deadline: Instant,
+) -> Result<Rendered, Error> {
+    let left = deadline.saturating_duration_since(Instant::now());
+    let limit = Instant::now() + (engine.options.timeout / SHARES_OF_TIMEOUT).min(left - RESERVE.min(left / 2));
+    let mut earlier = None;
+    loop {
+        let (html, url, settled) = match browser.look(limit).await? {
+            Look::Page { html, url, settled } => (html, url, settled),
+            Look::Left(target) => return Ok(Rendered::Redirect(target)),
+        };
+        let last = Instant::now() >= limit;
+        let ending = if html.len() > engine.converter.byte_cap(Kind::Html) { Ending::Capped } else { Ending::Complete };
+        let content_type = Some("text/html; charset=utf-8".to_owned());
+        let source = Source { bytes: html.into_bytes(), url: url.clone(), content_type, kind: Kind::Html, ending };
+        match engine.converter.convert(source, mode).await {
+            Ok(Converted::Refresh(target)) => return Ok(Rendered::Redirect(target.into())),
+            Ok(Converted::Document(mut document)) => {
+                let steady = settled && earlier.as_ref() == Some(&document.content);
+                if steady || last {
+                    admit_losses(&mut document, &browser.tally(), steady);
+                    return Ok(Rendered::Document(document, url));
+                }
+                earlier = Some(document.content);
+            }
+            Err(error) if !is_shell(&error) => return Err(error),
+            Err(error) if last => return Err(still_empty(&error, &browser.tally(), settled)),
+            Err(_) => earlier = None,
+        }
+    }
+}
+
+fn admit_losses(document: &mut Document, tally: &Tally, steady: bool) {
+    if !steady {
+        document.warnings.push("The page was still loading or changing when it was read.".into());
+    }
+    if let Some(overrun) = &tally.overrun {
+        document.warnings.push(format!("Some of the page was not loaded: {}.", overrun.message()));
+    }
+    document.warnings.extend(failures(tally).map(|failures| format!("Text may be missing: {failures}.")));
+    document.incomplete |= !steady || tally.overrun.is_some();
+}
+
+fn still_empty(shell: &Error, tally: &Tally, settled: bool) -> Error {
+    let (code, cause) = match (&tally.overrun, failures(tally)) {
+        (Some(overrun), _) => (overrun.code(), overrun.message().to_owned()),
+        (None, _) if !settled => (ErrorCode::Timeout, "it was still loading after a third of `timeout`".to_owned()),
+        (None, Some(failures)) => (shell.code(), failures),
+        (None, None) => (shell.code(), "use another source".to_owned()),
+    };
+    Error::new(code, format!("the page shows no text in a browser either; {cause}"))
+}
+
+fn failures(tally: &Tally) -> Option<String> {
+    let first = tally.first_failure.as_ref()?;
+    Some(format!("{} of the page's own requests failed, the first with {first}", tally.failures))
+}
