@@ -56,10 +56,16 @@ pub(super) fn error(response: &Response, retry_after: Option<Duration>, body: &s
     let mut message =
         format!("{} {}", status.as_u16(), status.canonical_reason().unwrap_or_default()).trim_end().to_owned();
     let _ = match (status.as_u16(), retry_after) {
-        (400..=403 | 495 | 496, _) if response.wants_identity => {
+        (401, _) if response.wants_identity => {
             write!(
                 message,
-                "; the server asked for a client certificate, which the operator can set as `client_identity`"
+                "; the page needs a login, which the operator can supply through `client_identity` or `headers`"
+            )
+        }
+        (400 | 403 | 495 | 496, _) if response.wants_identity => {
+            write!(
+                message,
+                "; the server asked for a client certificate, so the operator should set or check `client_identity`"
             )
         }
         (401, _) => write!(message, "; the page needs a login, which the operator can supply through `headers`"),

@@ -60,6 +60,9 @@ const FLAGS: &[&str] = &[
     "--js-flags=--max-old-space-size=512",
 ];
 
+/// Chromium hands these schemes to another program without asking, and no flag stops it.
+const PREFERENCES: &str = r#"{"policy": {"url_blocklist": ["mailto:*", "news:*", "snews:*"]}}"#;
+
 pub(super) struct Chromium {
     program: PathBuf,
     log: JoinSet<String>,
@@ -81,7 +84,7 @@ impl Chromium {
         let mut arguments: Vec<String> = FLAGS.iter().map(ToString::to_string).collect();
         arguments.push(format!("--proxy-server={proxy}"));
         arguments.push(format!("--user-agent={}", String::from_utf8_lossy(options.user_agent.0.as_bytes())));
-        let (process, pipes) = process::spawn(&program, &arguments)
+        let (process, pipes) = process::spawn(&program, &arguments, PREFERENCES)
             .map_err(|cause| invalid("render", format!("{} cannot be started: {cause}", program.display())))?;
         let mut log = JoinSet::new();
         log.spawn(start_of(pipes.log));

@@ -49,7 +49,11 @@ mod platform {
     /// The janitor, then the browser. Dropping it kills the browser's process group and removes its folder.
     pub(in crate::render) struct Process(Vec<Child>);
 
-    pub(in crate::render) fn spawn(program: &Path, arguments: &[String]) -> io::Result<(Process, Pipes)> {
+    pub(in crate::render) fn spawn(
+        program: &Path,
+        arguments: &[String],
+        preferences: &str,
+    ) -> io::Result<(Process, Pipes)> {
         let private = std::fs::Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("webwell-browser-").permissions(private).tempdir()?;
         let mut janitor = shell(JANITOR);
@@ -57,9 +61,12 @@ mod platform {
         let mut process =
             Process(vec![janitor.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?]);
         let folder = folder.keep();
+        let profile = folder.join("profile");
+        std::fs::create_dir_all(profile.join("Default"))?;
+        std::fs::write(profile.join("Default/Preferences"), preferences)?;
 
         let mut browser = shell(LAUNCHER);
-        browser.arg(program).args(arguments).arg(format!("--user-data-dir={}", folder.join("profile").display()));
+        browser.arg(program).args(arguments).arg(format!("--user-data-dir={}", profile.display()));
         // Chromium refuses to sandbox itself as root.
         browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         browser.envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
@@ -112,7 +119,7 @@ mod platform {
 
     pub(in crate::render) enum Process {}
 
-    pub(in crate::render) fn spawn(_: &Path, _: &[String]) -> io::Result<(Process, super::Pipes)> {
+    pub(in crate::render) fn spawn(_: &Path, _: &[String], _: &str) -> io::Result<(Process, super::Pipes)> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -15,9 +15,8 @@ use crate::guard::host_of;
 use crate::transport::Ending;
 use crate::{Error, ErrorCode};
 
-/// They add no text, or never end.
-const SKIPPED_KINDS: [&str; 8] =
-    ["Image", "Media", "Font", "TextTrack", "Manifest", "Ping", "CSPViolationReport", "EventSource"];
+/// They add no text.
+const SKIPPED_KINDS: [&str; 7] = ["Image", "Media", "Font", "TextTrack", "Manifest", "Ping", "CSPViolationReport"];
 /// The most that a response can hold before the budget hears of it.
 const COUNTING_STEP: usize = 64 << 10;
 /// These describe a transfer, and ours is not the browser's.
@@ -47,9 +46,10 @@ impl Downloaded {
 }
 
 pub(super) fn is_needless(paused: &Value) -> bool {
-    // The browser's own request for an icon has no kind of its own.
-    let wants_image = text(&paused["request"]["headers"]["Accept"]).starts_with("image/");
-    wants_image || SKIPPED_KINDS.contains(&text(&paused["resourceType"]))
+    // Neither the browser's request for an icon nor an `EventSource` is labelled as what it is.
+    let accept = text(&paused["request"]["headers"]["Accept"]);
+    let never_ends = accept == "text/event-stream" && paused["request"]["method"] == "GET";
+    never_ends || accept.starts_with("image/") || SKIPPED_KINDS.contains(&text(&paused["resourceType"]))
 }
 
 /// Sends one request and gives the browser's answer. A redirect comes back here as a request of its own.

@@ -73,7 +73,9 @@ fn describe_tls(error: &rustls::Error) -> String {
             )
         }
         rustls::Error::AlertReceived(BadCertificate | CertificateRequired | HandshakeFailure | UnknownCA) => {
-            format!("{error}; if the server wants a client certificate, the operator can set `client_identity`")
+            format!(
+                "{error}; if the server wants a client certificate, the operator should set or check `client_identity`"
+            )
         }
         _ => error.to_string(),
     }

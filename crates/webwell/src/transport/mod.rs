@@ -98,7 +98,7 @@ pub(crate) struct Response {
     pub(crate) headers: HeaderMap,
     /// The checked address that answered; `None` if a proxy resolved the name.
     pub(crate) address: Option<IpAddr>,
-    /// The server asked for a client certificate and there was none to give.
+    /// The server asked for a client certificate.
     pub(crate) wants_identity: bool,
     pub(crate) body: Body,
 }

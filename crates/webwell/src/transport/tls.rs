@@ -41,7 +41,7 @@ impl Tls {
         })
     }
 
-    /// Shakes hands, and tells whether the server asked in vain for a client certificate.
+    /// Shakes hands, and tells whether the server asked for a client certificate.
     pub(super) async fn connect(&self, host: &str, stream: Stream) -> io::Result<(TlsStream<Stream>, bool)> {
         let name = ServerName::try_from(host.trim_matches(['[', ']']).to_owned()).map_err(io::Error::other)?;
         let connector = TlsConnector::from(self.config.get_or_init(|| self.build()).clone());
@@ -68,13 +68,13 @@ fn with_protocols(mut config: ClientConfig) -> Arc<ClientConfig> {
     Arc::new(config)
 }
 
-/// The client certificate, or a witness that one was asked for: many servers only refuse later, with a plain 400.
+/// The client certificate, and a witness that one was asked for: many servers only refuse later, with a plain 400.
 #[derive(Debug)]
 struct Identity(Option<Arc<CertifiedKey>>);
 
 impl ResolvesClientCert for Identity {
     fn resolve(&self, _: &[&[u8]], _: &[SignatureScheme]) -> Option<Arc<CertifiedKey>> {
-        let _ = WANTS_IDENTITY.try_with(|wanted| wanted.set(self.0.is_none()));
+        let _ = WANTS_IDENTITY.try_with(|wanted| wanted.set(true));
         self.0.clone()
     }
 

@@ -38,6 +38,16 @@ async fn a_proxy_that_resolves_gets_names_but_never_refused_ones() {
 }
 
 #[tokio::test]
+async fn an_exempted_loopback_address_is_ours_and_not_a_remote_proxys() {
+    let (net, proxy, local) =
+        (Net::default(), Site::always(Reply::text("theirs")).await, Site::always(Reply::text("ours")).await);
+    net.route("10.9.9.9", proxy.address).route("127.0.0.1", local.address);
+    let webwell = net.builder().proxy("10.9.9.9:3128").allowed_addresses(["127.0.0.1:8080"]).build().unwrap();
+    assert_eq!(webwell.fetch("http://localhost:8080/").await.content, "ours");
+    assert_eq!(net.dials(), ["127.0.0.1:8080"]);
+}
+
+#[tokio::test]
 async fn refused_credentials_name_the_option_and_are_not_repeated() {
     let (webwell, ..) = through_proxy(Reply::text("").status(407), false).await;
     let error = message(&webwell.fetch("https://a.test/").await);
