@@ -99,7 +99,9 @@ impl Converter {
         let kind = self.admit(content_type, &bytes, request.mode)?;
         read_up_to(self.byte_cap(kind).saturating_add(1), &mut bytes)?;
         let ending = if bytes.len() > self.byte_cap(kind) { Ending::Capped } else { Ending::Complete };
-        match self.convert_now(self.input(&bytes, url.as_ref(), content_type, request.mode), kind, &ending)? {
+        let mut input = self.input(&bytes, url.as_ref(), content_type, request.mode);
+        input.stop = request.stop.clone();
+        match self.convert_now(input, kind, &ending)? {
             Converted::Document(document) => Ok(*document),
             Converted::Refresh(target) => Err(extract::Error::Refresh(Box::new(target)).into()),
         }

@@ -1,7 +1,7 @@
 //! What a caller asks of a fetch, or of a conversion alone.
 
 use serde::{Deserialize, Serialize};
-use webwell_extract::Mode;
+use webwell_extract::{Mode, Stop};
 
 use crate::filter::Filtered;
 use crate::{Call, Cancel, Error, FetchResult, Record};
@@ -144,6 +144,8 @@ pub struct ExtractRequest {
     pub content_type: Option<String>,
     /// The form of the text.
     pub mode: Mode,
+    /// Ends the conversion early, from another thread.
+    pub stop: Stop,
 }
 
 impl ExtractRequest {

@@ -8,11 +8,13 @@ use super::Provider;
 use super::secret::Key;
 use crate::{Error, ErrorCode};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Environment {
     pub(super) keys: BTreeMap<Provider, Key>,
     pub(super) base_urls: BTreeMap<Provider, Url>,
     pub(super) warnings: Vec<String>,
+    /// What the program itself has fixed, which beats the variables and the files.
+    pub(super) overrides: super::SettingsUpdate,
 }
 
 impl Environment {

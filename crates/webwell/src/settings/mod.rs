@@ -98,6 +98,17 @@ impl SettingsStore {
         Ok(Self::new(self.0.home.clone(), environment, files))
     }
 
+    /// A new handle on which `overrides` beat the files and the variables. They are never saved.
+    /// Call it after [`with_env`](Self::with_env), which drops them.
+    ///
+    /// # Errors
+    /// `INVALID_ARGS` for a malformed key.
+    pub fn with_overrides(self, overrides: SettingsUpdate) -> Result<Self, Error> {
+        overrides.checked_keys()?;
+        let files = self.state().files.clone();
+        Ok(Self::new(self.0.home.clone(), Environment { overrides, ..self.0.environment.clone() }, files))
+    }
+
     fn new(home: Option<PathBuf>, environment: Environment, files: Files) -> Self {
         let settings = Arc::new(Settings::resolve(&files, &environment, home.as_deref().unwrap_or(Path::new(""))));
         Self(Arc::new(Shared { home, environment, state: Mutex::new(State { seen: None, files, settings }) }))

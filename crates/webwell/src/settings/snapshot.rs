@@ -23,6 +23,8 @@ pub enum KeySource {
     OlderFile,
     /// The provider's usual variable.
     Environment,
+    /// [`SettingsStore::with_overrides`](super::SettingsStore::with_overrides).
+    Override,
 }
 
 /// The settings with no key and no reference, as the settings API shows them under `web_access`.
@@ -74,14 +76,18 @@ impl Settings {
                 ));
             }
         }
+        let overrides = &environment.overrides;
+        let given = overrides.checked_keys().unwrap_or_default();
+        keys.retain(|provider, _| !given.contains_key(provider));
+        keys.extend(given.iter().filter_map(|(&provider, key)| Some((provider, (key.clone()?, KeySource::Override)))));
         let every_key = environment.keys.values().chain(older.keys.values()).chain(credentials.keys.values());
 
         Self {
-            search_enabled: saved.search_enabled.unwrap_or(true),
-            fetch_enabled: saved.fetch_enabled.unwrap_or(true),
-            provider: saved.provider.or(older.provider).unwrap_or_default(),
+            search_enabled: overrides.search_enabled.or(saved.search_enabled).unwrap_or(true),
+            fetch_enabled: overrides.fetch_enabled.or(saved.fetch_enabled).unwrap_or(true),
+            provider: overrides.provider.or(saved.provider).or(older.provider).unwrap_or_default(),
             keys,
-            known_keys: KnownKeys::new(every_key.cloned()),
+            known_keys: KnownKeys::new(every_key.chain(given.values().flatten()).cloned()),
             // As with every operator option, a variable beats the files.
             base_urls: (older.searxng_url.map(|url| (Provider::Searxng, url)).into_iter())
                 .chain(config.base_urls.into_iter().map(|(provider, url)| (provider.0, url.0)))
