@@ -7,6 +7,7 @@ mod config;
 mod demo;
 mod extract;
 mod fetch;
+mod manual;
 mod mcp;
 mod operator;
 mod search;
@@ -50,6 +51,10 @@ enum Command {
     Config(config::Config),
     /// Take a tour against a built-in site, with no network
     Demo(demo::Demo),
+    /// Print a script that completes commands and flags in a shell
+    Completions(manual::Completions),
+    /// Print a manual page, or write them all to a folder
+    Man(manual::Manual),
     /// Convert one PDF for the parent process
     #[command(hide = true)]
     PdfWorker,
@@ -117,6 +122,8 @@ fn dispatch(command: Command, operator: &OperatorFlags, program: &Program) -> an
         Command::Mcp(mcp) => block_on(mcp.run(&builder()?.build()?)),
         Command::Config(config) => config.run(&operator::open_settings()?),
         Command::Demo(demo) => block_on(demo.run(operator, program)),
+        Command::Completions(completions) => completions.run(OperatorFlags::augment_args(Cli::command())),
+        Command::Man(manual) => manual.run(OperatorFlags::augment_args(Cli::command())),
         Command::PdfWorker => Ok(Exit::unless(webwell::extract::serve_pdf_worker() != ExitCode::SUCCESS)),
     }
 }

@@ -4,4 +4,5 @@ mod extract;
 mod fetch;
 mod manual;
 mod options;
+mod shell;
 mod support;

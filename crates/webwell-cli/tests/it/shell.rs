@@ -1,0 +1,33 @@
+//! Completions, manual pages and the version.
+
+use crate::support::Home;
+
+#[test]
+fn completions_know_commands_and_operator_flags() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let run = Home::new().run(&["completions", shell]);
+        assert_eq!(run.code, 0, "{}", run.stderr);
+        assert!(["extract", "set-key", "allow-domain"].iter().all(|word| run.stdout.contains(word)), "{shell}");
+    }
+    assert_eq!(Home::new().run(&["completions", "csh"]).code, 2);
+}
+
+#[test]
+fn every_command_has_a_manual_page() {
+    let home = Home::new();
+    assert_eq!(home.run(&["man", "--out", "man1"]).code, 0);
+    for (words, file, content) in [
+        (&["man"][..], "webwell.1", r"webwell\-fetch(1)"),
+        (&["man", "fetch"], "webwell-fetch.1", r"\-\-allow\-domain"),
+        (&["man", "config", "set-key"], "webwell-config-set-key.1", "PROVIDER"),
+    ] {
+        assert!(home.run(words).stdout.contains(content), "{words:?}");
+        assert!(home.read(&format!("man1/{file}")).contains(content), "{file}");
+    }
+    assert_eq!(home.run(&["man", "fetsh"]).code, 2);
+}
+
+#[test]
+fn the_version_is_the_crates() {
+    assert_eq!(Home::new().run(&["--version"]).stdout, concat!("webwell ", env!("CARGO_PKG_VERSION"), "\n"));
+}

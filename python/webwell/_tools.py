@@ -1,0 +1,222 @@
+"""The tools: as a set for a model, and one by one for your own code."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import invalid_option
+from ._filters import FetchCall, Filter, Mode, Recency, SearchCall
+from ._options import Options, make_client
+from ._records import (
+    BatchResult,
+    FetchResult,
+    SearchResult,
+    ToolDefinition,
+    ToolOutput,
+    batch_result,
+    fetch_result,
+    search_result,
+)
+from ._running import run, run_async
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class ToolSet:
+    """The tools that one agent may call: both, or those named in `tools`. Threads and event loops can share a set.
+
+    Keywords beat the environment, which beats the saved settings. A wrong one raises `OptionError`.
+    """
+
+    _client: _native.Client
+    _filters: list[Filter]
+
+    def __init__(self, tools: Iterable[str] | None = None, **options: Unpack[Options]) -> None:
+        client, self._filters = make_client(options)
+        self._client = client if tools is None else _only(client, tools)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.names()}>"
+
+    def only(self, tools: Iterable[str]) -> ToolSet:
+        """Those of this set's tools that are named, with the same cache and results. A set can only shrink."""
+        narrowed = object.__new__(ToolSet)
+        narrowed._client, narrowed._filters = _only(self._client, tools), self._filters
+        return narrowed
+
+    def names(self) -> list[str]:
+        """The tools that are in the set and switched on right now."""
+        return [tool.name for tool in self.definitions()]
+
+    def definitions(self) -> list[ToolDefinition]:
+        return [ToolDefinition(**tool) for tool in json.loads(self._client.definitions())]
+
+    def to_openai(self) -> list[dict[str, Any]]:
+        """The value of `tools` for OpenAI's Chat Completions API."""
+        return [tool.to_openai() for tool in self.definitions()]
+
+    def to_anthropic(self) -> list[dict[str, Any]]:
+        """The value of `tools` for Anthropic's Messages API."""
+        return [tool.to_anthropic() for tool in self.definitions()]
+
+    def call(self, name: str, arguments: Mapping[str, Any] | str | None) -> ToolOutput:
+        """Runs a model's call, with its arguments parsed or as JSON. Whatever goes wrong, `text` tells the model."""
+        return ToolOutput(**run(self._client.call, _model_call(name, arguments), self._filters))
+
+    async def acall(self, name: str, arguments: Mapping[str, Any] | str | None) -> ToolOutput:
+        """The async twin of `call`."""
+        return ToolOutput(**await run_async(self._client.call, _model_call(name, arguments), self._filters))
+
+
+class WebFetchTool(ToolSet):
+    """Reads pages, PDFs and text files as Markdown. It is also a `ToolSet` that holds only `web_fetch`."""
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        super().__init__([FetchCall.tool], **options)
+
+    def fetch(
+        self,
+        url: str | None = None,
+        *,
+        max_length: int | None = None,
+        mode: Mode = "readable",
+        query: str | None = None,
+        section: str | None = None,
+        response_id: str | None = None,
+        index: int = 0,
+        offset: int | None = None,
+        limit: int | None = None,
+    ) -> FetchResult:
+        """Reads `url`, or more of an earlier result. A failure is in the result's `error`.
+
+        `max_length` and `limit` are one cap, of 30,000 characters by default. `query` returns the passages that best
+        match it, and `section` one heading's text or some PDF pages (`p3-5`). `response_id` with `offset` reads on
+        and makes no request; `index` picks a URL of a stored batch.
+        """
+        request = _fetch_call(url, max_length, mode, query, section, response_id, index, offset, limit)
+        return fetch_result(run(self._client.fetch, request, self._filters))
+
+    async def afetch(
+        self,
+        url: str | None = None,
+        *,
+        max_length: int | None = None,
+        mode: Mode = "readable",
+        query: str | None = None,
+        section: str | None = None,
+        response_id: str | None = None,
+        index: int = 0,
+        offset: int | None = None,
+        limit: int | None = None,
+    ) -> FetchResult:
+        """The async twin of `fetch`."""
+        request = _fetch_call(url, max_length, mode, query, section, response_id, index, offset, limit)
+        return fetch_result(await run_async(self._client.fetch, request, self._filters))
+
+    def fetch_batch(
+        self, urls: Iterable[str], *, max_length: int | None = None, mode: Mode = "readable", query: str | None = None
+    ) -> BatchResult:
+        """Reads from 1 to 10 URLs at once, which share `max_length`. Any other number raises `WebwellError`."""
+        return batch_result(run(self._client.fetch_batch, _batch(urls, max_length, mode, query), self._filters))
+
+    async def afetch_batch(
+        self, urls: Iterable[str], *, max_length: int | None = None, mode: Mode = "readable", query: str | None = None
+    ) -> BatchResult:
+        """The async twin of `fetch_batch`."""
+        requests = _batch(urls, max_length, mode, query)
+        return batch_result(await run_async(self._client.fetch_batch, requests, self._filters))
+
+    def check(self, url: str) -> str:
+        """The error that policy gives `url` before any lookup, or an empty string. Nothing is sent."""
+        return self._client.check(url)
+
+
+class WebSearchTool(ToolSet):
+    """Searches the web. It is also a `ToolSet` that holds only `web_search`."""
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        super().__init__([SearchCall.tool], **options)
+
+    def search(
+        self,
+        query: str | Iterable[str],
+        *,
+        num_results: int | None = None,
+        recency: Recency | None = None,
+        domain_filter: Iterable[str] | None = None,
+        provider: str | None = None,
+    ) -> SearchResult:
+        """Searches for one query, or up to five at once. A failure is in the result's `error`.
+
+        `domain_filter` holds hosts to keep to; a leading `-` excludes one.
+        """
+        request = _search_call(query, num_results, recency, domain_filter, provider)
+        return search_result(run(self._client.search, request, self._filters))
+
+    async def asearch(
+        self,
+        query: str | Iterable[str],
+        *,
+        num_results: int | None = None,
+        recency: Recency | None = None,
+        domain_filter: Iterable[str] | None = None,
+        provider: str | None = None,
+    ) -> SearchResult:
+        """The async twin of `search`."""
+        request = _search_call(query, num_results, recency, domain_filter, provider)
+        return search_result(await run_async(self._client.search, request, self._filters))
+
+
+def _only(client: _native.Client, tools: Iterable[str]) -> _native.Client:
+    try:
+        return client.only(_listed(tools))
+    except _native.Failure as failure:
+        raise invalid_option("tools", failure.args[1]) from None
+
+
+def _listed(texts: Iterable[str]) -> list[str]:
+    """One string is a list of one, and not of its letters."""
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _model_call(name: str, arguments: Mapping[str, Any] | str | None) -> dict[str, Any]:
+    return {"name": name, "arguments": dict(arguments) if isinstance(arguments, Mapping) else arguments}
+
+
+def _fetch_call(
+    url: str | None,
+    max_length: int | None,
+    mode: Mode,
+    query: str | None,
+    section: str | None,
+    response_id: str | None,
+    index: int,
+    offset: int | None,
+    limit: int | None,
+) -> dict[str, Any]:
+    cap = min((cap for cap in (max_length, limit) if cap is not None), default=None)
+    call = FetchCall(
+        url=url, response_id=response_id, index=index, mode=mode, offset=offset, limit=cap, query=query, section=section
+    )
+    return asdict(call)
+
+
+def _batch(urls: Iterable[str], max_length: int | None, mode: Mode, query: str | None) -> list[dict[str, Any]]:
+    return [asdict(FetchCall(url=url, limit=max_length, mode=mode, query=query)) for url in _listed(urls)]
+
+
+def _search_call(
+    query: str | Iterable[str],
+    num_results: int | None,
+    recency: Recency | None,
+    domain_filter: Iterable[str] | None,
+    provider: str | None,
+) -> dict[str, Any]:
+    queries, hosts = _listed(query), _listed(domain_filter or ())
+    call = SearchCall(queries=queries, num_results=num_results, recency=recency, domain_filter=hosts, provider=provider)
+    return asdict(call)
