@@ -25,6 +25,7 @@ pub struct Document {
 
 /// Facts that a page states about itself. Each is `None` where it does not.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Metadata {

@@ -10,7 +10,7 @@ use crate::client::Engine;
 use crate::fetch::{Converter, RobotsCache};
 use crate::filter::{AfterCallback, BeforeCallback};
 use crate::guard::Policy;
-use crate::memory::{Cache, Flights, Store};
+use crate::memory::{Cache, Flights, Pacer, Redis, Store};
 use crate::options::{Options, invalid};
 use crate::search::Searcher;
 use crate::transport::{Backend, Network, Pages, System};
@@ -161,24 +161,36 @@ impl Builder {
         let dialer = self.dialer.unwrap_or_else(|| Arc::new(System));
         let network = Arc::new(Network::new(&options, self.http, resolver, dialer)?);
         let policy = Arc::new(Policy::new(&options));
+        let redis = options.redis.as_ref().map(|url| Redis::open(url, options.timeout).map(Arc::new));
+        let redis = redis.transpose().map_err(|cause| invalid("redis", cause))?;
         let (cache, store) = match &self.shared_with {
-            Some(other) => (other.engine.cache.clone(), other.engine.store.clone()),
-            None => (Arc::new(Cache::new(&options)), Arc::new(Store::new(&options))),
+            Some(other) => (other.engine.cache.clone(), other.store.clone()),
+            None => (Arc::new(Cache::new(&options, redis.clone())), Arc::new(Store::new(&options, redis.clone(), ""))),
         };
         let engine = Engine {
             pages: Pages::new(network.clone(), policy.clone()),
-            searcher: Searcher::new(Backend::new(network), policy.clone()),
+            searcher: Searcher::new(Backend::new(network), Pacer::new(redis.clone()), policy.clone()),
             converter: Converter::new(&options, self.pdf_worker),
             robots: RobotsCache::default(),
             flights: Flights::default(),
+            site_pacer: Pacer::new(redis.clone()),
             options,
             settings,
             policy,
             filters,
             cache,
-            store,
+            redis,
         };
-        Ok(Webwell { engine: Arc::new(engine) })
+        Ok(Webwell { engine: Arc::new(engine), store })
+    }
+
+    /// The options that code, the environment and the settings file have set so far, by name and not yet checked.
+    ///
+    /// # Errors
+    ///
+    /// `INVALID_CONFIG` if a variable is not valid Unicode.
+    pub fn options(&self) -> Result<Map<String, Value>, Error> {
+        self.layered(self.settings.clone().unwrap_or_else(SettingsStore::in_memory).current().options())
     }
 
     fn layered(&self, file: &Map<String, Value>) -> Result<Map<String, Value>, Error> {

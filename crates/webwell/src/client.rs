@@ -8,7 +8,7 @@ use webwell_extract::Document;
 
 use crate::fetch::{Converter, RobotsCache, raw_file_url};
 use crate::guard::{Policy, parse_url};
-use crate::memory::{Cache, Flights, Store};
+use crate::memory::{Cache, Flights, Pacer, Redis, Store};
 use crate::options::Options;
 use crate::search::Searcher;
 use crate::settings::Settings;
@@ -21,6 +21,7 @@ use crate::{Builder, Error, ErrorCode, ExtractRequest, Filter, SettingsStore, To
 #[derive(Clone)]
 pub struct Webwell {
     pub(crate) engine: Arc<Engine>,
+    pub(crate) store: Arc<Store>,
 }
 
 pub(crate) struct Engine {
@@ -34,7 +35,8 @@ pub(crate) struct Engine {
     pub(crate) robots: RobotsCache,
     pub(crate) flights: Flights,
     pub(crate) cache: Arc<Cache>,
-    pub(crate) store: Arc<Store>,
+    pub(crate) site_pacer: Pacer,
+    pub(crate) redis: Option<Arc<Redis>>,
 }
 
 impl Webwell {
@@ -46,6 +48,19 @@ impl Webwell {
     /// Both tools, ready to be offered to a model.
     pub fn tools(&self) -> ToolSet {
         ToolSet::all(self.clone())
+    }
+
+    /// A client with an empty paging store and budget of its own, so that callers cannot read or evict each other's
+    /// results. All else is shared. With `redis`, clients that were given one `name` see each other's results.
+    #[must_use]
+    pub fn for_caller(&self, name: &str) -> Self {
+        let store = Store::new(&self.engine.options, self.engine.redis.clone(), name);
+        Self { engine: self.engine.clone(), store: Arc::new(store) }
+    }
+
+    /// Whether Redis takes a write right now; `None` unless `redis` is set. While it does not, calls use local state.
+    pub async fn redis_is_usable(&self) -> Option<bool> {
+        Some(self.engine.redis.as_ref()?.is_usable().await)
     }
 
     /// The switches, provider and keys that every call reads.

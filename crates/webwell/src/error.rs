@@ -1,6 +1,7 @@
 //! The error that every face reports, as `CODE: message`.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +65,8 @@ error_codes! {
     NoText = "NO_TEXT",
     /// The site's robots.txt forbids the URL.
     RobotsDisallowed = "ROBOTS_DISALLOWED",
+    /// The operator's `site_rate` left no room for the request before the deadline.
+    RateLimited = "RATE_LIMITED",
     /// The id is unknown, or its result was evicted.
     UnknownResponseId = "UNKNOWN_RESPONSE_ID",
     /// The tool is switched off, or not in the caller's tool list.
@@ -92,12 +95,24 @@ impl fmt::Display for ErrorCode {
 pub struct Error {
     code: ErrorCode,
     message: String,
+    retry_after_seconds: Option<u32>,
 }
 
 impl Error {
     /// Makes an error, for example for a filter to refuse a call with.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), retry_after_seconds: None }
+    }
+
+    pub(crate) fn rate_limited(host: &str, wait: Duration) -> Self {
+        let seconds = wait.as_secs_f64().ceil() as u32;
+        let message = format!("too many requests are waiting for {host} (`site_rate`); try again in {seconds} s");
+        Self { retry_after_seconds: Some(seconds), ..Self::new(ErrorCode::RateLimited, message) }
+    }
+
+    /// How long to wait after `RATE_LIMITED`. A record's JSON has this in the message only.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.retry_after_seconds.map(|seconds| Duration::from_secs(seconds.into()))
     }
 
     /// What kind of failure this is.
@@ -123,6 +138,19 @@ impl From<webwell_extract::Error> for Error {
             _ => ErrorCode::ExtractionFailed,
         };
         Self::new(code, error.to_string())
+    }
+}
+
+/// Serde for an error that is always there, as `CODE: message`.
+pub(crate) mod as_required_text {
+    use super::Error;
+
+    pub(crate) fn serialize<S: serde::Serializer>(error: &Error, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(error)
+    }
+
+    pub(crate) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Error, D::Error> {
+        super::as_text::deserialize(deserializer)?.ok_or_else(|| serde::de::Error::custom("the error is empty"))
     }
 }
 

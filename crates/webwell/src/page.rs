@@ -40,9 +40,10 @@ pub(crate) struct Hop {
     pub(crate) address: Option<IpAddr>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Failure {
     pub(crate) head: Head,
+    #[serde(with = "crate::error::as_required_text")]
     pub(crate) error: Error,
 }
 

@@ -14,9 +14,9 @@ use super::rendering::{self, Rendered};
 use super::robots::{self, Robots};
 use super::{raw_file_url, status};
 use crate::client::Engine;
-use crate::guard::{host_of, parse_url};
-use crate::memory::is_route;
 use crate::options::Render;
+use crate::guard::{Domain, host_of, parse_url};
+use crate::memory::{fingerprint, is_route};
 use crate::page::{Failure, Head, Hop, Page};
 use crate::render::{Browser, Downloaded};
 use crate::transport::{Ending, Phase, Response, SendError};
@@ -108,8 +108,20 @@ impl<'a> Download<'a> {
     /// The gate: no request is made anywhere else.
     async fn send(&mut self, url: &Url, accept: &'static str) -> Result<Response, SendError> {
         self.engine.policy.decide(url)?;
+        self.await_turn(url).await?;
         let headers = self.request_headers(url, accept);
         self.engine.pages.get(url, headers).await
+    }
+
+    async fn await_turn(&self, url: &Url) -> Result<(), Error> {
+        let Some(rate) = self.engine.options.site_rate else { return Ok(()) };
+        let lane = fingerprint(&[Domain::of(url).as_str()]) as u64;
+        // A turn at the very deadline would only be wasted on a timeout.
+        let patience = self.deadline.saturating_duration_since(Instant::now()) / 2;
+        Phase::Queue.enter();
+        let wait = self.engine.site_pacer.reserve(lane, rate, patience).await;
+        tokio::time::sleep(wait.map_err(|wait| Error::rate_limited(host_of(url), wait))?).await;
+        Ok(())
     }
 
     async fn visit(&mut self, url: &Url) -> Result<Step, Error> {

@@ -18,7 +18,7 @@ use url::Url;
 use webwell_extract::Mode;
 
 use crate::client::Engine;
-use crate::memory::CacheKey;
+use crate::memory::{CacheKey, Store};
 use crate::page::{Failure, Outcome};
 use crate::settings::Settings;
 use crate::transport::PhaseTracker;
@@ -45,7 +45,7 @@ impl Webwell {
     /// # Ok(()) }
     /// ```
     pub async fn fetch(&self, request: impl Into<FetchRequest>) -> FetchResult {
-        let mut batch = self.engine.fetch(vec![request.into()]).await;
+        let mut batch = self.engine.fetch(vec![request.into()], &self.store).await;
         batch.results.pop().expect("each request has a result")
     }
 
@@ -62,7 +62,7 @@ impl Webwell {
         if !(1..=MAX_BATCH).contains(&requests.len()) {
             return Err(Error::new(ErrorCode::InvalidArgs, format!("a batch takes from 1 to {MAX_BATCH} URLs")));
         }
-        Ok(self.engine.fetch(requests).await)
+        Ok(self.engine.fetch(requests, &self.store).await)
     }
 }
 
@@ -73,7 +73,7 @@ struct Found {
 }
 
 impl Engine {
-    async fn fetch(&self, requests: Vec<FetchRequest>) -> BatchResult {
+    async fn fetch(&self, requests: Vec<FetchRequest>, store: &Store) -> BatchResult {
         let started = Instant::now();
         let settings = self.settings.current();
         if !settings.fetch_enabled() {
@@ -87,7 +87,7 @@ impl Engine {
             let outcome = match call.ended.take_if(|ended| ended.is_err()) {
                 Some(Err(refusal)) => Err(refusal),
                 _ if call.ended.is_some() => Err(Error::new(ErrorCode::InvalidArgs, "a filter answered for this URL")),
-                _ => call.request.cancel.run(self.find(&settings, &call.request, started)).await.flatten(),
+                _ => call.request.cancel.run(self.find(&settings, store, &call.request, started)).await.flatten(),
             };
             let failure = |error| Found { outcome: Err(failed(&settings, &call.request, error)), cached: false };
             (outcome.unwrap_or_else(failure), call)
@@ -96,7 +96,7 @@ impl Engine {
 
         let response_id = match calls.as_slice() {
             [(_, call)] if call.request.response_id.is_some() => call.request.response_id.clone(),
-            _ => self.store.put(calls.iter().map(|(found, _)| found.outcome.clone()).collect(), settings.provider()),
+            _ => store.put(calls.iter().map(|(found, _)| found.outcome.clone()).collect(), settings.provider()).await,
         };
         let wanted: Vec<_> = calls.iter().map(|(found, call)| (&call.request, &found.outcome)).collect();
         let limits = view::share_budget(&wanted, self.options.max_content_length);
@@ -116,10 +116,16 @@ impl Engine {
     }
 
     /// Gets the whole document from the store, the cache or the network.
-    async fn find(&self, settings: &Settings, request: &FetchRequest, started: Instant) -> Result<Found, Error> {
+    async fn find(
+        &self,
+        settings: &Settings,
+        store: &Store,
+        request: &FetchRequest,
+        started: Instant,
+    ) -> Result<Found, Error> {
         view::validate(request)?;
         let found = match (&request.response_id, &request.url) {
-            (Some(id), _) => Found { outcome: self.store.get(id, request.index)?, cached: false },
+            (Some(id), _) => Found { outcome: store.get(id, request.index).await?, cached: false },
             (None, Some(url)) if settings.provider() == Provider::DeepSeek => {
                 let (url, deadline) = (self.admit(settings, url)?, started + self.options.timeout);
                 Found { outcome: self.searcher.fetch_through_deepseek(&url, settings, deadline).await, cached: false }
@@ -147,10 +153,12 @@ impl Engine {
             }
             let key = CacheKey::new(url, mode, self.options.cache_exact_urls);
             let miss = async {
-                match self.cache.get(&key) {
-                    Some(page) => Ok(page),
-                    None => downloaded.await.inspect(|page| self.cache.put(key.clone(), page)),
+                if let Some(page) = self.cache.get(&key).await {
+                    return Ok(page);
                 }
+                let page = downloaded.await?;
+                self.cache.put(&key, &page).await;
+                Ok(page)
             };
             self.flights.share(&key, miss).await
         };

@@ -8,6 +8,7 @@ use crate::page::Head;
 
 /// What came of reading one URL or stored result. A failure is a value: see [`error`](Self::error).
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct FetchResult {
@@ -29,6 +30,7 @@ pub struct FetchResult {
     pub cached: bool,
     /// Why the call failed. In JSON it is empty on success, and otherwise `CODE: message`.
     #[serde(with = "crate::error::as_text")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String"))]
     pub error: Option<Error>,
     /// The document's title; empty if it has none.
     pub title: String,
@@ -54,6 +56,7 @@ pub struct FetchResult {
 
 /// A heading, and where to read it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct OutlineEntry {
     /// From 1 to 6.
@@ -66,6 +69,7 @@ pub struct OutlineEntry {
 
 /// A range of the whole text that matched a query.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Passage {
     /// Where it starts, in characters.
@@ -78,6 +82,7 @@ pub struct Passage {
 
 /// What came of a batch. One failed URL does not fail the others.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BatchResult {
     /// Names the whole batch; empty if every URL failed.

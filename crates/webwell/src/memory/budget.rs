@@ -24,6 +24,7 @@ struct Entry<V> {
     value: V,
     bytes: usize,
     inserted: Instant,
+    lifetime: Duration,
 }
 
 impl<K: Hash + Eq, V: Clone> BudgetedLru<K, V> {
@@ -42,7 +43,7 @@ impl<K: Hash + Eq, V: Clone> BudgetedLru<K, V> {
     {
         let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = contents.entries.get(key)?;
-        if entry.inserted.elapsed() < self.lifetime {
+        if entry.inserted.elapsed() < entry.lifetime {
             return Some(entry.value.clone());
         }
         contents.bytes -= contents.entries.pop(key)?.bytes;
@@ -51,11 +52,17 @@ impl<K: Hash + Eq, V: Clone> BudgetedLru<K, V> {
 
     /// Returns false, and evicts nothing, if the value alone is over the budget.
     pub(crate) fn insert(&self, key: K, value: V, bytes: usize) -> bool {
+        self.insert_for(key, value, bytes, self.lifetime)
+    }
+
+    /// Inserts a value that has spent a part of its life elsewhere.
+    pub(super) fn insert_for(&self, key: K, value: V, bytes: usize, remaining: Duration) -> bool {
         if bytes > self.max_bytes || self.max_entries == 0 {
             return false;
         }
         let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
-        let replaced = contents.entries.put(key, Entry { value, bytes, inserted: Instant::now() });
+        let lifetime = remaining.min(self.lifetime);
+        let replaced = contents.entries.put(key, Entry { value, bytes, inserted: Instant::now(), lifetime });
         contents.bytes = contents.bytes + bytes - replaced.map_or(0, |entry| entry.bytes);
         while contents.bytes > self.max_bytes || contents.entries.len() > self.max_entries {
             contents.bytes -= contents.entries.pop_lru().map_or(0, |(_, entry)| entry.bytes);

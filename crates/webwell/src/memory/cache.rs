@@ -1,11 +1,12 @@
 //! Whole successful pages by URL and mode, so that one entry serves any slice.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use url::Url;
 use webwell_extract::Mode;
 
-use super::BudgetedLru;
+use super::{BudgetedLru, Redis, entry, fingerprint};
 use crate::guard::{host_of, port_of};
 use crate::options::Options;
 use crate::page::Page;
@@ -25,6 +26,11 @@ impl CacheKey {
         let route = url.fragment().filter(|fragment| is_route(fragment)).unwrap_or_default();
         Self(format!("{}://{host}:{}{path}{query}#{route}", url.scheme(), port_of(url)), mode)
     }
+
+    fn shared(&self) -> String {
+        let mode = serde_json::json!(self.1);
+        entry::key("page", &format!("{:032x}", fingerprint(&[&self.0, mode.as_str().unwrap_or_default()])))
+    }
 }
 
 /// Whether a fragment names a page of a script application, as `#/guide` and `#!guide` do, and not a place in one.
@@ -32,21 +38,34 @@ pub(crate) fn is_route(fragment: &str) -> bool {
     fragment.starts_with(['/', '!'])
 }
 
-pub(crate) struct Cache(BudgetedLru<CacheKey, Arc<Page>>);
+pub(crate) struct Cache {
+    pages: BudgetedLru<CacheKey, Arc<Page>>,
+    redis: Option<Arc<Redis>>,
+    lifetime: Duration,
+}
 
 impl Cache {
-    pub(crate) fn new(options: &Options) -> Self {
-        Self(BudgetedLru::new(usize::MAX, options.cache_max_bytes.0, options.cache_ttl_seconds))
+    pub(crate) fn new(options: &Options, redis: Option<Arc<Redis>>) -> Self {
+        let lifetime = options.cache_ttl_seconds;
+        Self { pages: BudgetedLru::new(usize::MAX, options.cache_max_bytes.0, lifetime), redis, lifetime }
     }
 
-    pub(crate) fn get(&self, key: &CacheKey) -> Option<Arc<Page>> {
-        self.0.get(key)
+    pub(crate) async fn get(&self, key: &CacheKey) -> Option<Arc<Page>> {
+        if let Some(page) = self.pages.get(key) {
+            return Some(page);
+        }
+        let (bytes, remaining) = self.redis.as_ref()?.get(&key.shared()).await?;
+        let page: Arc<Page> = entry::decode(&bytes)?;
+        self.pages.insert_for(key.clone(), page.clone(), key.0.len() + page.weight(), remaining);
+        Some(page)
     }
 
-    pub(crate) fn put(&self, key: CacheKey, page: &Arc<Page>) {
-        if page.cacheable {
-            let bytes = key.0.len() + page.weight();
-            self.0.insert(key, page.clone(), bytes);
+    pub(crate) async fn put(&self, key: &CacheKey, page: &Arc<Page>) {
+        if page.cacheable
+            && self.pages.insert(key.clone(), page.clone(), key.0.len() + page.weight())
+            && let Some(redis) = &self.redis
+        {
+            redis.set(&key.shared(), || entry::encode(page), self.lifetime).await;
         }
     }
 }

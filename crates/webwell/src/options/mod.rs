@@ -9,10 +9,11 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use crate::guard::{AddressRule, Domain};
+use crate::memory::Rate;
 use crate::transport::ProxyUrl;
 use crate::{Builder, Error, ErrorCode};
-use value::OptionValue;
 pub(crate) use value::{ByteSize, OriginHeaders, Render, UserAgent};
+use value::{ForService, OptionValue};
 
 /// Describes one option, for a program that offers them all as flags or keywords.
 #[derive(Debug, Clone, Copy)]
@@ -124,6 +125,10 @@ options! {
     store_max_results: usize = "50", set(usize) Value::from;
     /// The budget for results kept for paging.
     store_max_bytes: ByteSize = "128MiB", set(usize) Value::from;
+    /// Seconds that a result is kept for paging, if its budgets do not push it out sooner.
+    store_ttl_seconds: Option<Duration> = "", set(u64) Value::from;
+    /// A `redis://` or `rediss://` URL, through which processes share the cache, stored results and pacing.
+    redis: Option<String> = "", set(impl Into<String>) text;
     /// An `http://` or `socks5://` proxy for pages and providers, with `user:password@` if it needs them.
     proxy: Option<ProxyUrl> = "", set(impl Into<String>) text;
     /// Whether the proxy is given host names, and with them the job of checking their addresses.
@@ -140,12 +145,20 @@ options! {
     headers: OriginHeaders = "{}", set(Value) Value::from;
     /// Whether robots.txt is obeyed.
     respect_robots: bool = "false", set(bool) Value::from;
+    /// Most requests a second to one site. It may be a fraction.
+    site_rate: Option<Rate> = "", set(f64) Value::from;
     /// Filters to run around every call, by name. `audit` writes a JSON line for each to standard error.
     filters_name: Vec<String> = "", set(impl IntoIterator<Item: Into<String>>) list;
     /// When to load a page in Chromium: `off`, `auto` (if it is a script shell) or `always`.
     render: Render = "off", set(impl Into<String>) text;
     /// The Chromium to render with, if not the one on PATH.
     chromium_path: Option<PathBuf> = "", set(impl Into<PathBuf>) path;
+    /// For `webwell serve` only: the names that it answers to, beside loopback and its own addresses.
+    allowed_hosts: ForService<Vec<String>> = "", set(impl IntoIterator<Item: Into<String>>) list;
+    /// For `webwell serve` only: the origins of other web pages that may call it, such as `https://app.example`.
+    allowed_origins: ForService<Vec<String>> = "", set(impl IntoIterator<Item: Into<String>>) list;
+    /// For `webwell serve` only: further tokens by name, as JSON. `webwell token` makes an entry.
+    tokens: ForService<Value> = "", set(Value) Value::from;
 }
 
 /// Reads a cap for which 0 means none.
@@ -222,6 +235,7 @@ mod tests {
             ("allowed_domains", json!(["https://a.test/"])),
             ("allowed_addresses", json!("10.0.0.0/33")),
             ("render", json!("yes")),
+            ("site_rate", json!(0)),
             ("headers", json!({"https://a.test/path": {"X-A": "b"}})),
             ("headers", json!({"https://a.test": {"Host": "b.test"}})),
         ] {

@@ -1,6 +1,7 @@
 //! Reads one option's value, which is typed JSON from a file or the builder, or text from a flag or a variable.
 
 use std::collections::HashMap;
+use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use serde_json::Value;
 use url::{Origin, Url};
 
 use super::OptionKind;
+use crate::memory::Rate;
 use crate::transport::ProxyUrl;
 
 /// Far enough to mean "never", and near enough to add to any clock.
@@ -59,6 +61,38 @@ impl OptionValue for Duration {
         scalar_as(value, "a number of seconds above 0", |text| {
             text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SECONDS).map(Self::from_secs_f64)
         })
+    }
+}
+
+impl OptionValue for Rate {
+    fn parse(value: &Value) -> Result<Self, String> {
+        scalar_as(value, "a number of requests a second, 0.001 or more", |text| {
+            let per_second = text.parse::<f64>().ok().filter(|rate| *rate >= 0.001)?;
+            Some(Self { interval: Duration::from_secs_f64(per_second.recip()), burst: 1 })
+        })
+    }
+}
+
+/// An option that the library only carries: the service reads it through `Builder::options`, and checks it.
+pub(crate) type ForService<T> = PhantomData<T>;
+
+impl<T: OptionValue> OptionValue for ForService<T> {
+    const KIND: OptionKind = T::KIND;
+
+    fn parse(value: &Value) -> Result<Self, String> {
+        T::parse(value).map(|_| Self)
+    }
+}
+
+impl OptionValue for Value {
+    fn parse(value: &Value) -> Result<Self, String> {
+        Ok(value.clone())
+    }
+}
+
+impl OptionValue for String {
+    fn parse(value: &Value) -> Result<Self, String> {
+        scalar(value)
     }
 }
 

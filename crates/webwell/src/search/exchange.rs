@@ -1,7 +1,6 @@
 //! One exchange with one provider: address, key, pacing, retries, size cap, deadline and the wording of a failure.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -10,9 +9,9 @@ use http::{HeaderValue, Request};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::failure::{Cause, Failure};
-use super::pace::{Pacer, Rate};
 use super::providers::{Auth, Outgoing, Reply, Route};
 use super::tidy::one_line;
+use crate::memory::{Pacer, Rate, fingerprint};
 use crate::settings::Key;
 use crate::transport::Backend;
 use crate::{Error, ErrorCode, Provider, Settings};
@@ -41,16 +40,15 @@ pub(super) struct Exchange<'a> {
 }
 
 impl Sender {
-    pub(super) fn new(backend: Backend) -> Self {
-        Self { backend, pacer: Pacer::default(), stated_rates: Mutex::default() }
+    pub(super) fn new(backend: Backend, pacer: Pacer) -> Self {
+        Self { backend, pacer, stated_rates: Mutex::default() }
     }
 }
 
 /// Names one account at one address, so that a new key starts with no history.
 pub(super) fn lane(route: &Route, settings: &Settings) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (route.label, key(route, settings).map(Key::expose), settings.base_url(route.provider)).hash(&mut hasher);
-    hasher.finish()
+    let address = settings.base_url(route.provider).map_or("", url::Url::as_str);
+    fingerprint(&[route.label, key(route, settings).map_or("", Key::expose), address]) as u64
 }
 
 fn key<'a>(route: &Route, settings: &'a Settings) -> Option<&'a Key> {
@@ -75,7 +73,7 @@ impl Exchange<'_> {
         let rate = stated.unwrap_or(self.route.rate);
         // A request that starts just before its deadline would only time out, and be paid for.
         let patience = || (deadline - Instant::now()) * 3 / 4;
-        let mut wait = pacer.reserve(lane, rate, patience()).map_err(|wait| Failure {
+        let mut wait = pacer.reserve(lane, rate, patience()).await.map_err(|wait| Failure {
             pause: Some(wait),
             ..Failure::new(Cause::NoSlot, "no request could start before the deadline")
         })?;
@@ -93,14 +91,14 @@ impl Exchange<'_> {
             let pause = failure.pause.filter(|_| may_pass || failure.cause == Cause::Blocked);
             let pause = pause.map(|pause| pause.min(MAX_PAUSE));
             if let Some(pause) = pause {
-                pacer.hold(lane, rate, pause);
+                pacer.hold(lane, rate, pause).await;
             }
             let Some(backoff) = retry_waits.next().filter(|_| may_pass && self.may_retry) else { return Err(failure) };
             let (backoff, patience) = (pause.unwrap_or(backoff), patience());
-            match (backoff < patience).then(|| pacer.reserve(lane, rate, patience)) {
-                Some(Ok(slot)) => wait = slot.max(backoff),
-                _ => return Err(failure),
+            if backoff >= patience {
+                return Err(failure);
             }
+            wait = pacer.reserve(lane, rate, patience).await.map_err(|_| failure)?.max(backoff);
         }
     }
 

@@ -3,7 +3,6 @@
 mod domains;
 mod exchange;
 mod failure;
-mod pace;
 mod providers;
 mod request;
 mod result;
@@ -59,7 +58,7 @@ impl Webwell {
         if result.error.is_none() {
             let provider = result.queries.first().map_or(Provider::Auto, |query| query.provider);
             let entries = result.queries.iter().map(entry).collect();
-            result.response_id = engine.store.put(entries, provider).unwrap_or_default();
+            result.response_id = self.store.put(entries, provider).await.unwrap_or_default();
         }
         result
     }

@@ -6,6 +6,7 @@ use crate::{Error, Provider};
 
 /// What one `web_search` call found.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SearchResult {
@@ -13,6 +14,7 @@ pub struct SearchResult {
     pub response_id: String,
     /// Set if the call was refused or every query failed. No matches is not an error.
     #[serde(with = "crate::error::as_text")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String"))]
     pub error: Option<Error>,
     /// Short notes: a filter that was not honoured, a provider that was passed over.
     pub warnings: Vec<String>,
@@ -22,6 +24,7 @@ pub struct SearchResult {
 
 /// What one query found.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct QueryResult {
@@ -33,6 +36,7 @@ pub struct QueryResult {
     pub answer: String,
     /// Why this query failed.
     #[serde(with = "crate::error::as_text")]
+    #[cfg_attr(feature = "schemars", schemars(with = "String"))]
     pub error: Option<Error>,
     /// The matches, best first.
     pub results: Vec<SearchHit>,
@@ -40,6 +44,7 @@ pub struct QueryResult {
 
 /// One match. Its text is untrusted, and each field is a single line.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SearchHit {

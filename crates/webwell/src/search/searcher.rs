@@ -12,6 +12,7 @@ use super::failure::{Cause, Failure};
 use super::providers::{self, Query, Route, deepseek};
 use super::tidy::{MAX_TITLE_CHARS, Tidied, one_line, tidy};
 use crate::guard::Policy;
+use crate::memory::Pacer;
 use crate::page::{self, Head, Hop, Outcome, Page};
 use crate::transport::Backend;
 use crate::{Document, Error, ErrorCode, Provider, Settings};
@@ -28,8 +29,8 @@ pub(crate) struct Searcher {
 }
 
 impl Searcher {
-    pub(crate) fn new(backend: Backend, policy: Arc<Policy>) -> Self {
-        Self { sender: Sender::new(backend), policy, resting: Mutex::default() }
+    pub(crate) fn new(backend: Backend, pacer: Pacer, policy: Arc<Policy>) -> Self {
+        Self { sender: Sender::new(backend, pacer), policy, resting: Mutex::default() }
     }
 
     /// The query's result and its warnings.

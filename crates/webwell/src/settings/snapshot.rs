@@ -29,6 +29,7 @@ pub enum KeySource {
 
 /// The settings with no key and no reference, as the settings API shows them under `web_access`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SettingsView {
     /// Whether `web_search` is on.

@@ -19,8 +19,8 @@ use url::form_urlencoded;
 pub(super) use self::reply::Reply;
 use super::domains::DomainFilter;
 use super::failure::{Cause, Failure};
-use super::pace::Rate;
 use super::{Recency, SearchHit};
+use crate::memory::Rate;
 use crate::{Provider, Settings};
 
 /// One way to reach a provider.
