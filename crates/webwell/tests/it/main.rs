@@ -1,6 +1,7 @@
 //! The library through its public API. Names resolve from a table and connections go only to the tests' own listeners.
 
 mod cache;
+mod callers;
 mod content;
 mod filters;
 mod guard;
