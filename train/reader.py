@@ -49,6 +49,10 @@ class Reader:
     def markdown(self, pages: Iterable[int], weights: bytes) -> list[str | None]:
         return [json.loads(line) for line in self.ask("markdown", whole(pages), weights).splitlines()]
 
+    def explain(self, pages: Iterable[int], weights: bytes) -> list[bytes]:
+        """For each page, its blocks with their scores and fates, as JSON."""
+        return self.ask("explain", whole(pages), weights).splitlines()
+
     def rows(self, blocks: Blocks, weights: bytes) -> NDArray[np.void]:
         return np.frombuffer(self.ask("rows", blocks, weights), ROW)
 

@@ -31,6 +31,7 @@ enum Want {
     Markup,
     Rows,
     Markdown,
+    Explain,
 }
 
 /// A row's odds, its number of features, and those features.
@@ -73,6 +74,10 @@ fn answer(samples: &[Option<Sample>], request: &Request) -> Result<Vec<u8>> {
             (Want::Markdown, _) => {
                 let weights = weights.as_ref().map_err(|&reason| reason)?;
                 put_json(&mut reply, &sample.and_then(|sample| sample.markdown(weights).ok()))?;
+            }
+            (Want::Explain, _) => {
+                let weights = weights.as_ref().map_err(|&reason| reason)?;
+                put_json(&mut reply, &sample.and_then(|sample| sample.explain(weights).ok()).unwrap_or_default())?;
             }
             (Want::Kind, _) => put_terms(&mut reply, &sample.map(Sample::kind_terms).unwrap_or_default()),
             (_, None) => {}

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::model::Model;
 use super::page::Block;
 use super::{Choice, Fate, nodes};
+use crate::html::Parsed;
 use crate::html::tree::{Attr, Dom, Tag};
 use crate::{Error, Input, Kind, charset, sniff};
 
@@ -39,21 +40,20 @@ pub fn explain(input: &Input) -> Result<Vec<ScoredBlock>, Error> {
         return Err(Error::Unsupported("only an HTML page has blocks to explain".into()));
     }
     let text = charset::decode(input, Kind::Html);
-    let crate::html::Parsed { dom, document, .. } = crate::html::Parsed::read(&text, input)?;
-    let Choice { page, chances, mut fates } = Choice::new(&Model::shipped(), &dom, input, &document)?;
-    let mut keep = nodes::keep(&dom, &page, &fates);
-    crate::html::complete(&dom, &mut keep);
+    judge(&Model::shipped(), &Parsed::read(&text, input)?, input)
+}
+
+pub(super) fn judge(model: &Model, parsed: &Parsed, input: &Input) -> Result<Vec<ScoredBlock>, Error> {
+    let Parsed { dom, document, .. } = parsed;
+    let Choice { page, chances, mut fates } = Choice::new(model, dom, input, document)?;
+    let mut keep = nodes::keep(dom, &page, &fates);
+    crate::html::complete(dom, &mut keep);
     for (block, fate) in page.blocks.iter().zip(&mut fates) {
         fate.set(block.nodes.clone().any(|id| keep[id] && dom.tag(id) == Tag::Text));
     }
     let judged = page.blocks.iter().zip(chances).zip(fates);
     Ok(judged
-        .map(|((block, score), fate)| ScoredBlock {
-            score,
-            fate,
-            element: element(&dom, block),
-            text: line(&dom, block),
-        })
+        .map(|((block, score), fate)| ScoredBlock { score, fate, element: element(dom, block), text: line(dom, block) })
         .collect())
 }
 

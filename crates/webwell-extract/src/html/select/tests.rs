@@ -95,7 +95,8 @@ fn content_is_told_from_its_frame_in_any_script() {
 
 #[test]
 fn a_page_with_no_frame_is_kept_whole() {
-    let markdown = content("<!doctype html><h1>Status</h1><p>All systems are up.<ul><li>Mail<li><a href=/d>Disk</a></ul><p>09:40");
+    let markdown =
+        content("<!doctype html><h1>Status</h1><p>All systems are up.<ul><li>Mail<li><a href=/d>Disk</a></ul><p>09:40");
     for text in ["All systems are up.", "Mail", "Disk", "09:40"] {
         assert!(markdown.contains(text), "{markdown}");
     }

@@ -218,8 +218,15 @@ pub(super) const fn name_token(word: &str) -> Token {
 fn link_token(href: &str) -> Token {
     let mut parts = href.as_bytes().split(|&byte| byte == b'/');
     let first = parts.next().unwrap_or_default();
-    let folder = if first.ends_with(b":") { parts.nth(2) } else if first.is_empty() { parts.next() } else { Some(first) };
-    let letters = folder.unwrap_or_default().iter().take(12).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'#');
+    let folder = if first.ends_with(b":") {
+        parts.nth(2)
+    } else if first.is_empty() {
+        parts.next()
+    } else {
+        Some(first)
+    };
+    let letters =
+        folder.unwrap_or_default().iter().take(12).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'#');
     mix(20, letters.fold(0u32, |hash, &byte| hash.wrapping_mul(33) ^ u32::from(byte)))
 }
 

@@ -7,7 +7,7 @@ use super::measure::Table;
 use super::model::{self, Model};
 use super::page::Page;
 use super::text::Token;
-use super::{choose_with, context, explain, features};
+use super::{ScoredBlock, choose_with, context, explain, features};
 use crate::html::Parsed;
 use crate::{Error, Input};
 
@@ -69,10 +69,16 @@ impl<'a> Sample<'a> {
         let layout = Layout::new(&self.page);
         let features = features::features(&self.page, &layout, &Opinion::new(&self.page, model));
         let odds = model.first.score(features.rows().map(|row| [row, &[]]));
-        let context = if model.first.is_empty() { Table::default() } else { context::context(&self.page, &layout, &odds) };
+        let context =
+            if model.first.is_empty() { Table::default() } else { context::context(&self.page, &layout, &odds) };
         let mut context = context.rows();
         let mut rest = |odds: f32| if odds > context::HOPELESS { context.next().unwrap_or_default() } else { &[] };
         features.rows().zip(odds).map(|(row, odds)| (odds, [row, rest(odds)].concat())).collect()
+    }
+
+    /// How each block is judged with these weights.
+    pub fn explain(&self, Weights(model): &Weights) -> Result<Vec<ScoredBlock>, Error> {
+        explain::judge(model, &self.parsed, &self.input)
     }
 
     /// What the product would return with these weights.
