@@ -16,15 +16,23 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import chart
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+CHART = ROOT / "docs/images/accuracy-speed.svg"
 SETS = ("wcxb", "zyte", "trafilatura")
 PEERS = {"rs-trafilatura": "0.2.2", "trafilatura": "2.4.0", "dom_smoothie": "0.19.0", "resiliparse": "2.1.0"}
 PYTHON_PEERS = ("trafilatura", "resiliparse")
+SLOW_PEERS = ("rs-trafilatura", "trafilatura")
+
+
+class Programs(NamedTuple):
+    python: Path
+    webwell: Path
+    rust_peers: Path
 
 
 def run(*command: str | Path) -> str:
@@ -51,6 +59,20 @@ def install(work: Path) -> Path:
     return python
 
 
+def convert(name: str, programs: Programs, manifest: Path, out: Path) -> float:
+    """Run one extractor over a set's pages. Return the CPU seconds that it took."""
+    out.mkdir(parents=True)
+    if name == "Webwell":
+        seconds = cpu_seconds(programs.webwell, "extract", "--manifest", manifest, "--out", out, "--jobs", "1")
+    elif name in PYTHON_PEERS:
+        seconds = float(run(programs.python, HERE / "python_peers.py", name, manifest, out))
+    else:
+        seconds = cpu_seconds(programs.rust_peers, name, manifest, out)
+    if len(list(out.iterdir())) < 0.9 * len(manifest.read_text().splitlines()):
+        sys.exit(f"{name} did not finish the {out.name} pages")
+    return seconds
+
+
 def table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
@@ -72,7 +94,8 @@ def report(scores: dict[str, Any], milliseconds: dict[str, float]) -> None:
     ]
     print(table(["WCXB page type", "Pages", *scores], rows))
     points = {name: (milliseconds[name], score["wcxb"]["overall"]["f1"]) for name, score in scores.items()}
-    (ROOT / "docs/html-accuracy.svg").write_text(chart.draw(points))
+    CHART.parent.mkdir(exist_ok=True)
+    CHART.write_text(chart.draw(points))
 
 
 def main() -> None:
@@ -82,6 +105,7 @@ def main() -> None:
     parser.add_argument("--webwell", type=Path, help="a release binary that is already built")
     parser.add_argument("--rust-peers", type=Path, help="a rust-peers binary that is already built")
     parser.add_argument("--held-out", type=Path, help="the --out folder of an earlier train/train.py")
+    parser.add_argument("--reuse", action="store_true", help="keep the last run's results for the two slow peers")
     args = parser.parse_args()
     shared, work = args.shared.resolve(), args.work.resolve()
     scorer, archives, pages = shared / "checks/score_html.py", shared / "corpus/html", work / "pages"
@@ -91,6 +115,7 @@ def main() -> None:
     python = install(work)
     webwell = args.webwell or build("-p", "webwell-cli")
     rust_peers = args.rust_peers or build("--manifest-path", HERE / "rust-peers/Cargo.toml", "--target-dir", work)
+    programs = Programs(python, webwell.resolve(), rust_peers.resolve())
     held_out = (args.held_out or work / "held-out").resolve()
     if not args.held_out:
         run(python, ROOT / "train/train.py", shared, "--check", "--out", held_out)
@@ -99,21 +124,13 @@ def main() -> None:
 
     scores, milliseconds = {}, {}
     for name in ("Webwell", *PEERS):
-        seconds = 0.0
-        for each in SETS:
-            manifest, out = pages / each / "manifest.jsonl", work / "out" / name / each
+        out, timing = work / "out" / name, work / "out" / name / "milliseconds"
+        if not (args.reuse and name in SLOW_PEERS and timing.is_file()):
             shutil.rmtree(out, ignore_errors=True)
-            out.mkdir(parents=True)
-            if name == "Webwell":
-                seconds += cpu_seconds(webwell, "extract", "--manifest", manifest, "--out", out, "--jobs", "1")
-            elif name in PYTHON_PEERS:
-                seconds += float(run(python, HERE / "python_peers.py", name, manifest, out))
-            else:
-                seconds += cpu_seconds(rust_peers, name, manifest, out)
-            if len(list(out.iterdir())) < 0.9 * len(manifest.read_text().splitlines()):
-                sys.exit(f"{name} did not finish the {each} pages")
-        milliseconds[name] = 1000 * seconds / len(list(pages.glob("*/*.html")))
-        predictions = held_out if name == "Webwell" else work / "out" / name
+            seconds = sum(convert(name, programs, pages / each / "manifest.jsonl", out / each) for each in SETS)
+            timing.write_text(str(1000 * seconds / len(list(pages.glob("*/*.html")))))
+        milliseconds[name] = float(timing.read_text())
+        predictions = held_out if name == "Webwell" else out
         scores[name] = json.loads(run(python, scorer, "score", archives, predictions, "--json"))
     report(scores, milliseconds)
 
