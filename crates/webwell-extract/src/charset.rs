@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
-use html5gum::{Token, Tokenizer};
 
+use crate::html::meta_tags;
 use crate::{Input, Kind};
 
 /// The standard asks for 1,024 bytes, but browsers also honour a `<meta>` later in the head.
@@ -29,17 +29,12 @@ pub(crate) fn parameter(content_type: &str) -> Option<&'static Encoding> {
 }
 
 fn from_meta(bytes: &[u8]) -> Option<&'static Encoding> {
-    let named = Tokenizer::new(&bytes[..bytes.len().min(META_WINDOW)]).flatten().find_map(|token| {
-        let Token::StartTag(tag) = token else { return None };
-        if tag.name.as_slice() != b"meta" {
-            return None;
+    let named = meta_tags(&bytes[..bytes.len().min(META_WINDOW)]).find_map(|[charset, http_equiv, content]| {
+        if http_equiv.eq_ignore_ascii_case(b"content-type") && charset.is_empty() {
+            parameter(&String::from_utf8_lossy(content))
+        } else {
+            Encoding::for_label_no_replacement(charset)
         }
-        let value = |name: &[u8]| tag.attributes.get(name).map(|value| value.as_slice());
-        if let Some(label) = value(b"charset") {
-            return Encoding::for_label_no_replacement(label);
-        }
-        value(b"http-equiv").filter(|name| name.eq_ignore_ascii_case(b"content-type"))?;
-        parameter(&String::from_utf8_lossy(value(b"content")?))
     });
     // A tag that could be read as ASCII is not in UTF-16, whatever it says.
     named.map(Encoding::output_encoding)

@@ -15,6 +15,7 @@ use crate::{Anchor, Document, Error, Input, Mode};
 use backstage::Backstage;
 use obstacle::Glance;
 use tree::Dom;
+pub(crate) use tree::meta_tags;
 
 /// With this much text chosen, the page's data is not searched for more.
 const AMPLE_BYTES: usize = 1000;

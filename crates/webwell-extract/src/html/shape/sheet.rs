@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use memchr::{memchr2_iter, memchr3, memmem};
 
 use super::style::{Style, pixels};
-use crate::html::tree::{Attr, Dom, NodeId, Tag};
+use crate::html::tree::{Attr, Dom, NameHash, NodeId, Tag};
 
 const DESKTOP_WIDTH_PX: f32 = 1280.0;
 
@@ -195,7 +195,7 @@ fn split_name(text: &str) -> (&str, &str) {
 fn compound_matches(dom: &Dom, id: NodeId, selector: &str) -> bool {
     const MAX_CLASSES: usize = 32;
     let (tag, mut rest) = split_name(selector);
-    let mut matches = tag.is_empty() || Tag::parse(tag.as_bytes()).unwrap_or(Tag::Other) == dom.tag(id);
+    let mut matches = tag.is_empty() || Tag::named(NameHash::of(tag.as_bytes())).unwrap_or(Tag::Other) == dom.tag(id);
     while matches && !rest.is_empty() {
         let (name, after) = split_name(&rest[1..]);
         matches = if rest.starts_with('#') {

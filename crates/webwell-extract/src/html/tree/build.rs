@@ -3,7 +3,7 @@
 //! Nodes never move, so two repairs differ from a browser's. Stray content of a table stays in the table, and a
 //! formatting element that is closed inside a block ends with that block. Neither changes which text is shown.
 
-use super::{Attr, BODY, Dom, Node, Span, Tag};
+use super::{Attr, BODY, Dom, NameHash, Node, Span, Tag};
 
 /// Elements below this depth become siblings, as in Chromium.
 pub(super) const MAX_DEPTH: usize = 512;
@@ -15,8 +15,8 @@ const MAX_FORMATTING_DEPTH: usize = 256;
 struct Open {
     node: u32,
     tag: Tag,
-    /// A hash of the name, since one `Tag` can stand for several.
-    name: u32,
+    /// Kept because one `Tag` can stand for several.
+    name: NameHash,
     /// Its end tag came while a block inside it was open.
     ended: bool,
 }
@@ -36,8 +36,8 @@ impl<'a> Builder<'a> {
         let (nodes, attrs) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
         let dom = Dom { source, owned: String::new(), nodes, attrs };
         let mut builder = Self { dom, stack: Vec::with_capacity(64), open: [0; 256], after_block: true };
-        builder.push(Tag::Html, 0, Span::default());
-        builder.push(Tag::Body, 0, Span::default());
+        builder.push(Tag::Html, NameHash::default(), Span::default());
+        builder.push(Tag::Body, NameHash::default(), Span::default());
         builder
     }
 
@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
         self.append(Tag::Text, span);
     }
 
-    pub(super) fn start(&mut self, tag: Tag, name: u32, attrs: Span) {
+    pub(super) fn start(&mut self, tag: Tag, name: NameHash, attrs: Span) {
         match tag {
             Tag::Html | Tag::Body => {
                 let data = &mut self.dom.nodes[usize::from(tag == Tag::Body)].data;
@@ -90,7 +90,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn end(&mut self, tag: Tag, name: u32) {
+    pub(super) fn end(&mut self, tag: Tag, name: NameHash) {
         if self.stack.last().is_some_and(|top| top.name == name && top.tag == tag) && self.stack.len() > BODY + 1 {
             self.after_block = tag.is_block();
             return self.close_from(self.stack.len() - 1);
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         attrs.iter().any(|attr| matches!(attr.0, Attr::Href | Attr::Style | Attr::Class | Attr::Hidden))
     }
 
-    fn end_formatting(&mut self, name: u32) {
+    fn end_formatting(&mut self, name: NameHash) {
         let Some(at) = self.find(|open| open.name == name && !open.ended, bounds_scope) else { return };
         if self.stack[at + 1..].iter().any(|open| open.tag.is_block()) {
             self.stack[at].ended = true;
@@ -147,7 +147,7 @@ impl<'a> Builder<'a> {
         match tag {
             Tag::Li => _ = self.close(Tag::Li, ends_item),
             Tag::Dd | Tag::Dt => _ = self.close(Tag::Dd, ends_item) || self.close(Tag::Dt, ends_item),
-            Tag::A if self.is_open(Tag::A) => self.end_formatting(hash(b"a")),
+            Tag::A if self.is_open(Tag::A) => self.end_formatting(NameHash::of(b"a")),
             Tag::Button | Tag::Select => _ = self.close(tag, bounds_scope),
             Tag::Input | Tag::Textarea => _ = self.close(Tag::Select, bounds_scope),
             Tag::Option => _ = self.close(tag, |_| true),
@@ -179,7 +179,7 @@ impl<'a> Builder<'a> {
         let Some(at) = self.find(holds, |_| false) else { return false };
         self.close_from(at + 1);
         if tag.is_cell() && self.stack.get(at).is_some_and(|open| open.tag != Tag::Tr) {
-            self.push(Tag::Tr, hash(b"tr"), Span::default());
+            self.push(Tag::Tr, NameHash::of(b"tr"), Span::default());
         }
         true
     }
@@ -202,7 +202,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn push(&mut self, tag: Tag, name: u32, attrs: Span) {
+    fn push(&mut self, tag: Tag, name: NameHash, attrs: Span) {
         if self.stack.len() >= MAX_DEPTH {
             self.close_from(MAX_DEPTH - 1);
         }
@@ -217,10 +217,6 @@ impl<'a> Builder<'a> {
         let end = self.dom.nodes.len() as u32 + 1;
         self.dom.nodes.push(Node { tag, parent, end, data });
     }
-}
-
-pub(super) fn hash(name: &[u8]) -> u32 {
-    name.iter().fold(0, |hash: u32, &byte| hash.wrapping_mul(131).wrapping_add(u32::from(byte)))
 }
 
 /// Whether an end tag inside this element cannot close one outside it.

@@ -8,14 +8,15 @@ mod edit;
 mod names;
 #[cfg(test)]
 mod reference;
+mod scan;
 mod skip;
 mod tokens;
 
 use std::ops::Range;
 
 pub(crate) use edit::Edits;
-pub(crate) use names::{Attr, Tag};
-pub(crate) use tokens::parse;
+pub(crate) use names::{Attr, NameHash, Tag};
+pub(crate) use tokens::{meta_tags, parse};
 
 /// A node's place in document order.
 pub(crate) type NodeId = usize;
@@ -207,6 +208,22 @@ impl<'a> Dom<'a> {
             None => &self.source[range],
             Some(start) => &self.owned[start..start + range.len()],
         }
+    }
+
+    /// One span for two texts, each of which is in the source or among the last to be owned.
+    fn join(&mut self, first: Span, second: Span) -> Span {
+        let (source, len) = (self.source, first.len + second.len);
+        let is_owned = |span: Span| span.start as usize >= source.len();
+        if first.range().end == second.start as usize && is_owned(first) == is_owned(second) {
+            return Span { len, ..first };
+        }
+        if is_owned(second) {
+            self.owned.insert_str(second.start as usize - source.len(), &source[first.range()]);
+            return Span { len, ..second };
+        }
+        let start = if is_owned(first) { first } else { self.own(&source[first.range()]) };
+        self.owned.push_str(&source[second.range()]);
+        Span { len, ..start }
     }
 
     fn own(&mut self, text: &str) -> Span {

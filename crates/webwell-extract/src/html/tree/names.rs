@@ -1,5 +1,60 @@
 //! The element and attribute names that the reader tells apart, interned as small enums.
 
+/// Stands for a lower-case name. It is exact up to nine letters, and can be taken as the name is read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct NameHash(u64);
+
+impl NameHash {
+    pub(crate) const fn of(name: &[u8]) -> Self {
+        let (mut hash, mut at) = (Self(0), 0);
+        while at < name.len() {
+            hash = hash.add(name[at]);
+            at += 1;
+        }
+        hash
+    }
+
+    #[inline]
+    pub(super) const fn add(self, byte: u8) -> Self {
+        Self(self.0.rotate_left(7) ^ byte as u64)
+    }
+
+    #[inline]
+    const fn slot(self) -> usize {
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - SLOTS.ilog2())) as usize
+    }
+}
+
+const SLOTS: usize = 512;
+
+/// An open-addressed table that is filled as the program is compiled.
+struct Table<T>([(NameHash, Option<T>); SLOTS]);
+
+impl<T: Copy> Table<T> {
+    const fn new(entries: &[(NameHash, T)]) -> Self {
+        let (mut slots, mut at) = ([(NameHash(0), None); SLOTS], 0);
+        while at < entries.len() {
+            let (name, value) = entries[at];
+            let mut slot = name.slot();
+            while slots[slot].1.is_some() {
+                slot = (slot + 1) % SLOTS;
+            }
+            slots[slot] = (name, Some(value));
+            at += 1;
+        }
+        Self(slots)
+    }
+
+    #[inline]
+    fn get(&self, name: NameHash) -> Option<T> {
+        let mut slot = name.slot();
+        while self.0[slot].0 != name && self.0[slot].1.is_some() {
+            slot = (slot + 1) % SLOTS;
+        }
+        self.0[slot].1
+    }
+}
+
 /// Defines an enum of names with its parser. Names that mean the same to a reader share a variant.
 macro_rules! names {
     ($(#[$doc:meta])* $kind:ident [$($extra:ident),*] { $($variant:ident = $($name:literal)|+,)* }) => {
@@ -8,12 +63,10 @@ macro_rules! names {
         pub(crate) enum $kind { $($extra,)* $($variant,)* }
 
         impl $kind {
-            /// Looks up a lower-case name.
-            pub(crate) fn parse(name: &[u8]) -> Option<Self> {
-                match name {
-                    $($($name)|+ => Some(Self::$variant),)*
-                    _ => None,
-                }
+            #[inline]
+            pub(crate) fn named(name: NameHash) -> Option<Self> {
+                static TABLE: Table<$kind> = Table::new(&[$($((NameHash::of($name), $kind::$variant),)+)*]);
+                TABLE.get(name)
             }
         }
     };

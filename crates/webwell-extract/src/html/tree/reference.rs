@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use html5ever::tendril::TendrilSink;
-
 use html5ever::{ParseOpts, parse_document};
 use markup5ever_rcdom::{NodeData, RcDom};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::{Attr, BODY, Tag, parse};
 use crate::{Input, Kind, Stop};
@@ -71,9 +72,29 @@ fn broken_markup_shows_what_a_browser_shows() {
         "<style>a</stylex>b</STYLE >c",
         "<svg><svg><text>a</text></svg><title>b</title></svg>c<svg/>d<svg><g><p>e",
         "<textarea><p hidden>a</textarea>&amp;&notit; &#x41;<!-- b --!>c",
+        "a<!-->b<!--->c<!--!>d-->e<!doctype x>f<?g>h</>i</ j>k<![CDATA[l]]>m<1 n< o",
+        "&lt;<!-- -->a<!-- -->&gt<!-- -->&#0;&#x80;&#xD800;&ampb &#;<",
+        "<p a='>'b=\">\"c=d/ hidden>a</p x='>'><p =hidden>b<p/hidden>c<p a=hidden>d<P a HIDDEN = ''>e<p=hidden>f",
+        "<math><mi/><![CDATA[<a>]]></math>b<p a='c",
         "<select><option>a<option>b</select>c<xmp><b>d</xmp>",
     ] {
         assert_eq!(String::from_iter(ours(source)), String::from_iter(theirs(source)), "{source}");
+    }
+}
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "<", "</", ">", "/", "div", "DIV", " ", "\n", "hidden", "=", "'", "\"", "!", "--", "-", "?", "&", "amp", "#", "65", ";", "é",
+    "<div ", "<script>", "</script", "<textarea>", "</textarea", "<!--", "-->",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_tokens_show_what_a_browser_shows(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..24)) {
+        let source = pieces.concat();
+        prop_assert_eq!(String::from_iter(ours(&source)), String::from_iter(theirs(&source)), "{}", source);
     }
 }
 
