@@ -10,7 +10,9 @@ mod fetch;
 mod manual;
 mod mcp;
 mod operator;
+mod platform;
 mod search;
+mod serve;
 mod terminal;
 
 use std::ffi::OsString;
@@ -46,6 +48,10 @@ enum Command {
     Check(check::Check),
     /// Serve the tools to an MCP client over standard input and output
     Mcp(mcp::Mcp),
+    /// Serve the tools over HTTP, as REST and MCP, with a settings page
+    Serve(serve::Serve),
+    /// Make a further token for the HTTP service
+    Token(serve::NewToken),
     /// Show or change the switches, the search provider and its key
     #[command(subcommand)]
     Config(config::Config),
@@ -112,7 +118,10 @@ fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Command, Oper
 }
 
 fn dispatch(command: Command, operator: &OperatorFlags, program: &Program) -> anyhow::Result<Exit> {
-    start_logging()?;
+    // The service has a log of its own kind.
+    if !matches!(command, Command::Serve(_)) {
+        start_logging()?;
+    }
     let builder = || operator.builder(program);
     match command {
         Command::Search(search) => block_on(search.run(&builder()?.build()?)),
@@ -120,6 +129,8 @@ fn dispatch(command: Command, operator: &OperatorFlags, program: &Program) -> an
         Command::Extract(extract) => extract.run(&builder()?.build()?),
         Command::Check(check) => block_on(check.run(&builder()?.build()?)),
         Command::Mcp(mcp) => block_on(mcp.run(&builder()?.build()?)),
+        Command::Serve(serve) => serve.run(builder),
+        Command::Token(token) => token.run(),
         Command::Config(config) => config.run(&operator::open_settings()?),
         Command::Demo(demo) => block_on(demo.run(operator, program)),
         Command::Completions(completions) => completions.run(OperatorFlags::augment_args(Cli::command())),
@@ -136,15 +147,19 @@ fn block_on(command: impl Future<Output = anyhow::Result<Exit>>) -> anyhow::Resu
     exit
 }
 
-/// Logs our own events only: those of the protocol libraries can hold whole messages, keys included.
 fn start_logging() -> Result<(), webwell::Error> {
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
+    let _ = tracing_subscriber::registry().with(lines).with(log_filter(LevelFilter::WARN)?).try_init();
+    Ok(())
+}
+
+/// Admits our own events only: those of the protocol libraries can hold whole messages, keys included.
+fn log_filter(default: LevelFilter) -> Result<Targets, webwell::Error> {
     let level = std::env::var("WEBWELL_LOG").ok().filter(|level| !level.is_empty());
-    let level = level.map_or(Ok(LevelFilter::WARN), |level| level.parse()).map_err(|_| {
+    let level = level.map_or(Ok(default), |level| level.parse()).map_err(|_| {
         webwell::Error::new(ErrorCode::InvalidConfig, "WEBWELL_LOG must be off, error, warn, info, debug or trace")
     })?;
-    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
-    let _ = tracing_subscriber::registry().with(lines).with(Targets::new().with_target("webwell", level)).try_init();
-    Ok(())
+    Ok(Targets::new().with_target("webwell", level))
 }
 
 /// An error in what the user typed or pointed at.

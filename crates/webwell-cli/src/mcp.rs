@@ -1,6 +1,7 @@
 //! The tools over the Model Context Protocol, and `webwell mcp`, which serves them on standard input and output.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use rmcp::model::{
@@ -9,7 +10,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use webwell::{Cancel, ToolCall, ToolDefinition, ToolSet, Webwell};
+use webwell::{Cancel, ToolCall, ToolDefinition, ToolOutput, ToolSet, Webwell};
 
 use crate::Exit;
 
@@ -43,21 +44,29 @@ impl Mcp {
     }
 }
 
+/// Hears of each call that ended: the tool's name, its output and how long it took.
+type Observer = Arc<dyn Fn(&str, &ToolOutput, Duration) + Send + Sync>;
+
 #[derive(Clone)]
 pub(crate) struct Server {
     tools: ToolSet,
     /// The list when the client connected, so that a change just after is not missed.
     first_listed: Vec<&'static str>,
+    observer: Option<Observer>,
 }
 
 impl Server {
     pub(crate) fn new(tools: ToolSet) -> Self {
-        Self { first_listed: tools.names(), tools }
+        Self { first_listed: tools.names(), tools, observer: None }
+    }
+
+    pub(crate) fn observed(self, observer: impl Fn(&str, &ToolOutput, Duration) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
     }
 }
 
 /// Waits until the tool list differs from `listed`, and returns the new one.
-async fn next_list(tools: &ToolSet, listed: &[&str]) -> Vec<&'static str> {
+pub(crate) async fn next_list(tools: &ToolSet, listed: &[&str]) -> Vec<&'static str> {
     loop {
         tokio::time::sleep(SETTINGS_POLL).await;
         let names = tools.names();
@@ -67,7 +76,7 @@ async fn next_list(tools: &ToolSet, listed: &[&str]) -> Vec<&'static str> {
     }
 }
 
-fn describe(definition: ToolDefinition) -> Tool {
+fn describe(definition: &ToolDefinition) -> Tool {
     let schema = definition.input_schema.as_object().cloned().unwrap_or_default();
     let annotations = ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(true);
     Tool::new(definition.name, definition.description, schema).with_annotations(annotations)
@@ -84,7 +93,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.definitions().into_iter().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(self.tools.definitions().iter().map(describe).collect()))
     }
 
     async fn call_tool(
@@ -92,8 +101,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let cancel = Cancel::default();
-        let call = ToolCall::new(request.name, request.arguments.unwrap_or_default()).cancel(cancel.clone());
+        let (cancel, started) = (Cancel::default(), Instant::now());
+        let call = ToolCall::new(request.name.clone(), request.arguments.unwrap_or_default()).cancel(cancel.clone());
         // The call runs to its end even when cancelled, so that filters see it.
         let relay_cancellation = async {
             context.ct.cancelled().await;
@@ -104,6 +113,9 @@ impl ServerHandler for Server {
             output = self.tools.call(call) => output,
             never = relay_cancellation => never,
         };
+        if let Some(observer) = &self.observer {
+            observer(&request.name, &output, started.elapsed());
+        }
         let text = vec![ContentBlock::text(output.text)];
         let mut result =
             if output.error.is_some() { CallToolResult::error(text) } else { CallToolResult::success(text) };

@@ -39,7 +39,9 @@ pub(super) async fn pass(State(service): State<Arc<Service>>, request: Request, 
             let mut response =
                 if request.method() == Method::OPTIONS { preflight(&request) } else { next.run(request).await };
             let exposed = HeaderValue::from_static("retry-after, mcp-session-id");
-            response.headers_mut().extend([(ACCESS_CONTROL_ALLOW_ORIGIN, origin), (ACCESS_CONTROL_EXPOSE_HEADERS, exposed)]);
+            response
+                .headers_mut()
+                .extend([(ACCESS_CONTROL_ALLOW_ORIGIN, origin), (ACCESS_CONTROL_EXPOSE_HEADERS, exposed)]);
             response
         }
     };

@@ -26,12 +26,11 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConn
 
 pub(super) async fn bind(address: &str) -> anyhow::Result<TcpListener> {
     let found = tokio::net::lookup_host(address).await.ok().and_then(|found| found.min_by_key(|one| !one.is_ipv4()));
-    let address =
-        found.ok_or_else(|| crate::usage(format!("--listen takes an address such as 127.0.0.1:8080, not {address:?}")))?;
+    let address = found
+        .ok_or_else(|| crate::usage(format!("--listen takes an address such as 127.0.0.1:8080, not {address:?}")))?;
     let listen = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // On Windows this would let another program take the port.
-        socket.set_reuseaddr(cfg!(unix))?;
+        socket.set_reuseaddr(crate::platform::REUSE_ADDRESS)?;
         socket.bind(address)?;
         socket.listen(BACKLOG)
     };
@@ -97,34 +96,4 @@ async fn turn_away(mut stream: TcpStream) -> io::Result<()> {
     // Closing with the request unread would reset the connection, and lose the reply.
     while stream.read(&mut [0; 1024]).await? > 0 {}
     Ok(())
-}
-
-/// Ctrl-C, and on Unix the SIGTERM that service managers send.
-pub(super) struct Signals(#[cfg(unix)] [tokio::signal::unix::Signal; 2], #[cfg(windows)] tokio::signal::windows::CtrlC);
-
-#[cfg(unix)]
-impl Signals {
-    pub(super) fn watch() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
-    }
-
-    pub(super) async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    }
-}
-
-#[cfg(windows)]
-impl Signals {
-    pub(super) fn watch() -> io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
-    }
-
-    pub(super) async fn next(&mut self) {
-        self.0.recv().await;
-    }
 }

@@ -100,7 +100,8 @@ async fn answer(caller: Arc<Caller>, request: Request) -> Response {
         .disable_allowed_hosts()
         .with_legacy_session_mode(false)
         .with_json_response(true);
-    let protocol = StreamableHttpService::new(move || Ok(server.clone()), Arc::<NeverSessionManager>::default(), config);
+    let protocol =
+        StreamableHttpService::new(move || Ok(server.clone()), Arc::<NeverSessionManager>::default(), config);
     protocol.handle(request).await.map(Body::new)
 }
 

@@ -32,7 +32,7 @@ use self::monitor::Monitor;
 use self::site::Site;
 pub(crate) use self::tokens::NewToken;
 use self::tokens::{Secret, Tokens};
-use crate::{Exit, terminal};
+use crate::{Exit, platform, terminal};
 
 const RESULTS_PER_TOKEN: usize = 10_000;
 const RESULT_SECONDS: u64 = 3600;
@@ -57,7 +57,6 @@ struct Service {
     webwell: Webwell,
     /// What `webwell` was made from, to try a key before it is saved.
     builder: Builder,
-    options: Map<String, Value>,
     site: Site,
     tokens: Tokens,
     monitor: Monitor,
@@ -69,7 +68,7 @@ struct Service {
 impl Serve {
     pub(crate) fn run(self, builder: impl FnOnce() -> Result<Builder, Error>) -> anyhow::Result<Exit> {
         let _flushed_on_return = log::start()?;
-        raise_file_limit();
+        platform::raise_file_limit();
         // A lookup holds a blocking thread, and stalled ones must not leave conversions without.
         let threads = self.max_calls as usize + 512;
         let runtime = tokio::runtime::Builder::new_multi_thread().max_blocking_threads(threads).enable_all().build()?;
@@ -102,14 +101,13 @@ impl Serve {
             calls: Arc::new(Semaphore::new(self.max_calls as usize)),
             sessions: mcp::Sessions::default(),
             stopping: CancellationToken::new(),
-            options: builder.options()?,
             webwell,
             builder,
             site,
             tokens,
         });
 
-        let mut signals = listener::Signals::watch().context("the stop signals cannot be watched")?;
+        let mut signals = platform::Signals::watch().context("the stop signals cannot be watched")?;
         announce(address, &token, &admin, for_link.as_deref());
         let connections = listener::Connections::new(self.max_calls + SPARE_CONNECTIONS, service.stopping.clone());
         tokio::select! {
@@ -164,17 +162,4 @@ fn list(options: &Map<String, Value>, name: &str) -> Vec<String> {
 
 fn invalid_option(name: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::InvalidConfig, format!("option `{name}`: {cause}"))
-}
-
-/// Each call holds two sockets, and the usual soft limit is 1024.
-fn raise_file_limit() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        /// The most that macOS grants when the hard limit is unlimited.
-        const OPEN_MAX: u64 = 10_240;
-        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-        let raised = current.map(|current| current.max(maximum.unwrap_or(OPEN_MAX)));
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: raised, maximum });
-    }
 }

@@ -120,7 +120,8 @@ impl Operation {
             let response = &mut responses[status.to_string()];
             *response = json!({"description": description, "content": as_json(refusal)});
             if matches!(status, 429 | 503) {
-                response["headers"] = json!({"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}});
+                response["headers"] =
+                    json!({"Retry-After": {"description": "Seconds.", "schema": {"type": "integer"}}});
             }
         }
         let security: Vec<_> = self.tokens.iter().map(|token| json!({*token: []})).collect();
@@ -150,8 +151,11 @@ fn request_schemas() -> Map<String, Value> {
             "api_keys": {"type": "object", "additionalProperties": false, "properties": keys},
         },
     });
-    let schemas =
-        [("FetchArguments", json!(arguments(FETCH))), ("SearchArguments", json!(arguments(SEARCH))), ("SettingsUpdate", update)];
+    let schemas = [
+        ("FetchArguments", json!(arguments(FETCH))),
+        ("SearchArguments", json!(arguments(SEARCH))),
+        ("SettingsUpdate", update),
+    ];
     schemas.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect()
 }
 

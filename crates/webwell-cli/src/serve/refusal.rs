@@ -38,7 +38,11 @@ impl Refusal {
     }
 
     pub(super) fn internal() -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "INTERNAL_ERROR", "the call failed inside Webwell; please report it")
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "INTERNAL_ERROR",
+            "the call failed inside Webwell; please report it",
+        )
     }
 
     /// `None` for the errors of a call that ran, which belong in its record.

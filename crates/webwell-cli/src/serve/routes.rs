@@ -25,7 +25,11 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 pub(super) fn router(service: &Arc<Service>) -> Router {
     let not_found = || async { Refusal::new(StatusCode::NOT_FOUND, "NOT_FOUND", "no such route; see /openapi.json") };
     let wrong_method = || async {
-        Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "METHOD_NOT_ALLOWED", "the Allow header lists this route's methods")
+        Refusal::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "METHOD_NOT_ALLOWED",
+            "the Allow header lists this route's methods",
+        )
     };
     page::routes()
         .route("/v1/fetch", post(calls::fetch))
@@ -73,7 +77,9 @@ impl FromRequestParts<Arc<Service>> for Agent {
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Refusal> {
         match Known::from_request_parts(parts, service).await? {
-            Known(caller) if caller.is_admin => Err(Refusal::forbidden("this is the settings token; use WEBWELL_TOKEN")),
+            Known(caller) if caller.is_admin => {
+                Err(Refusal::forbidden("this is the settings token; use WEBWELL_TOKEN"))
+            }
             Known(caller) => Ok(Self(caller)),
         }
     }
@@ -136,7 +142,11 @@ impl FromRequest<Arc<Service>> for Object {
 /// Reads a body that is labelled as JSON, within the limits on size and time.
 pub(super) async fn json_bytes(headers: &HeaderMap, body: Body) -> Result<Bytes, Refusal> {
     let too_large = || {
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "REQUEST_TOO_LARGE", format!("a body is at most {MAX_BODY_BYTES} bytes"))
+        Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "REQUEST_TOO_LARGE",
+            format!("a body is at most {MAX_BODY_BYTES} bytes"),
+        )
     };
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());

@@ -8,7 +8,7 @@ use axum::extract::State;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use webwell::{Error, KeySource, Provider, SearchRequest, SettingsStore, SettingsUpdate, SettingsView, Webwell};
+use webwell::{Error, KeySource, Provider, SearchRequest, SettingsUpdate, SettingsView, Webwell};
 
 use super::Service;
 use super::refusal::Refusal;
@@ -99,17 +99,9 @@ pub(super) async fn test(
     Ok(Json(Tested { error, duration_ms: started.elapsed().as_millis() as u64 }))
 }
 
-/// A client with the service's options, provider addresses and search switch, and only the keys of `update`.
+/// A client like the service's, on which `update` beats what is saved.
 fn with_unsaved(service: &Service, update: SettingsUpdate) -> Result<Webwell, Error> {
-    let current = service.webwell.settings().current();
-    let addresses = Provider::ALL.iter().filter_map(|&provider| {
-        let variable = format!("WEBWELL_{}_BASE_URL", provider.as_str().to_ascii_uppercase());
-        Some((variable, current.base_url(provider)?.as_str()))
-    });
-    let settings = SettingsStore::in_memory().with_env(addresses)?;
-    settings.update(update.search_enabled(current.search_enabled()))?;
-    let builder = service.builder.clone().settings(settings);
-    service.options.iter().fold(builder, |builder, (name, value)| builder.option(name, value.clone())).build()
+    service.builder.clone().settings(service.webwell.settings().clone().with_overrides(update)?).build()
 }
 
 fn parse(body: Value) -> Result<SettingsUpdate, Refusal> {

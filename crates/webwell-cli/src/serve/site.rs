@@ -111,7 +111,8 @@ mod tests {
         for host in ["localhost", "LOCALHOST.:9", "127.0.0.1:8080", "[::1]:80", "xn--bcher-kva.test:1", "b.test:8443"] {
             assert!(site.answers_to(host), "{host}");
         }
-        for host in ["", "a.test", "localhost.a.test", "a.localhost", "b.test", "b.test:80", "a.test@localhost", "::1"] {
+        for host in ["", "a.test", "localhost.a.test", "a.localhost", "b.test", "b.test:80", "a.test@localhost", "::1"]
+        {
             assert!(!site.answers_to(host), "{host}");
         }
     }

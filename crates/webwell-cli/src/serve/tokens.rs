@@ -50,13 +50,20 @@ impl Secret {
             text if text.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 Ok(Self { variable, text: text.to_owned(), is_made: false })
             }
-            _ => Err(Error::new(ErrorCode::InvalidConfig, format!("{variable} must be printable ASCII with no spaces"))),
+            _ => {
+                Err(Error::new(ErrorCode::InvalidConfig, format!("{variable} must be printable ASCII with no spaces")))
+            }
         }
     }
 }
 
 impl Tokens {
-    pub(super) fn new(webwell: &Webwell, token: &Secret, admin: &Secret, option: Option<&Value>) -> Result<Self, Error> {
+    pub(super) fn new(
+        webwell: &Webwell,
+        token: &Secret,
+        admin: &Secret,
+        option: Option<&Value>,
+    ) -> Result<Self, Error> {
         let mut tokens = Self(Vec::new());
         let [default_name, admin_name] = BUILT_IN_NAMES;
         tokens.add(webwell, default_name, hash(&token.text), None)?;
@@ -94,9 +101,12 @@ impl Tokens {
 
     pub(super) fn holder(&self, token: &str) -> Option<&Arc<Caller>> {
         let offered = hash(token);
-        self.0.iter().fold(None, |found, (known, caller)| {
-            if known.as_bytes().ct_eq(offered.as_bytes()).into() { Some(caller) } else { found }
-        })
+        self.0.iter().fold(
+            None,
+            |found, (known, caller)| {
+                if known.as_bytes().ct_eq(offered.as_bytes()).into() { Some(caller) } else { found }
+            },
+        )
     }
 }
 
