@@ -64,7 +64,7 @@ impl Fetch {
             let mut request = FetchRequest::new(url).mode(self.mode.into());
             request.offset = self.offset;
             request.query = self.query.clone().filter(|query| !query.trim().is_empty());
-            request.section = self.section.clone().filter(|section| !section.trim().is_empty());
+            request.section.clone_from(&self.section);
             request.limit = self.limit.map(NonZero::get).or(request.query.is_none().then_some(usize::MAX));
             let webwell = webwell.clone();
             // A task, so that a fetch goes on while an earlier result is still being printed.

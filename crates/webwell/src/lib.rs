@@ -33,6 +33,7 @@ mod guard;
 mod memory;
 mod options;
 mod page;
+mod platform;
 mod render;
 mod search;
 mod settings;
@@ -54,6 +55,8 @@ pub use error::{Error, ErrorCode};
 pub use fetch::{BatchResult, ExtractRequest, FetchRequest, FetchResult, OutlineEntry, Passage};
 pub use filter::{Audit, Call, Decision, Filter, Record};
 pub use options::{OptionInfo, OptionKind};
+#[cfg(fuzzing)]
+pub use search::fuzzing::read_as_every_provider;
 pub use search::{QueryResult, Recency, SearchHit, SearchRequest, SearchResult};
 pub use settings::{ImportReport, KeySource, Provider, Settings, SettingsStore, SettingsUpdate, SettingsView};
 pub use tools::{ToolCall, ToolDefinition, ToolOutput, ToolSet};

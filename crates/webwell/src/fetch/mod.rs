@@ -83,7 +83,7 @@ impl Engine {
         }
 
         let calls = join_all(requests.into_iter().map(|request| async {
-            let mut call = filter::before(&self.filters, request).await;
+            let mut call = filter::before(&self.filters, request.trimmed()).await;
             let outcome = match call.ended.take_if(|ended| ended.is_err()) {
                 Some(Err(refusal)) => Err(refusal),
                 _ if call.ended.is_some() => Err(Error::new(ErrorCode::InvalidArgs, "a filter answered for this URL")),
@@ -145,7 +145,7 @@ impl Engine {
         let mut cached = true;
         let downloaded = async {
             cached = false;
-            download.run().await.map(Arc::new).map_err(|error| download.failure(error))
+            Box::pin(download.run()).await.map(Arc::new).map_err(|error| download.failure(error))
         };
         let loaded = async {
             if !self.options.enable_cache {
@@ -164,7 +164,7 @@ impl Engine {
         };
 
         let phases = PhaseTracker::default();
-        let finished = tokio::time::timeout_at(deadline, phases.track(Box::pin(loaded))).await;
+        let finished = tokio::time::timeout_at(deadline, phases.track(loaded)).await;
         let outcome = finished.unwrap_or_else(|_| {
             let (seconds, activity) = (self.options.timeout.as_secs_f64(), phases.current().activity());
             let message = format!("gave up after {seconds} s while {activity}; try again or use another source");

@@ -74,6 +74,14 @@ impl FetchRequest {
         Self { limit: Some(limit), ..self }
     }
 
+    /// Blank text counts as absent, in every face.
+    pub(super) fn trimmed(mut self) -> Self {
+        for text in [&mut self.url, &mut self.response_id, &mut self.query, &mut self.section] {
+            *text = text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
+        }
+        self
+    }
+
     /// Sets [`query`](Self#structfield.query).
     #[must_use]
     pub fn query(self, query: impl Into<String>) -> Self {

@@ -52,3 +52,38 @@ impl FromStr for Domain {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// Few labels, some of which end in another, so that near misses are common.
+    fn labels() -> impl Strategy<Value = Vec<&'static str>> {
+        prop::collection::vec(prop::sample::select(vec!["a", "aa", "b-a", "bücher", "wwwa"]), 1..4)
+    }
+
+    /// One of the ways to write the same host.
+    fn spell(labels: &[&str], (www, upper, punycode, dot): (bool, bool, bool, bool)) -> String {
+        let name = format!("{}{}.test{}", if www { "www." } else { "" }, labels.join("."), if dot { "." } else { "" });
+        let name = if punycode { name.replace("bücher", "xn--bcher-kva") } else { name };
+        if upper { name.to_uppercase() } else { name }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_entry_covers_the_hosts_that_end_in_its_labels_however_they_are_spelt(
+            entry in labels(),
+            host in labels(),
+            (entry_form, host_form) in any::<((bool, bool, bool, bool), (bool, bool, bool, bool))>(),
+        ) {
+            let listed: Domain = spell(&entry, entry_form).parse().unwrap();
+            let url = Url::parse(&format!("https://{}:8443/a.test", spell(&host, host_form))).unwrap();
+            prop_assert_eq!(listed.covers(&Domain::of(&url)), host.ends_with(&entry));
+        }
+    }
+}

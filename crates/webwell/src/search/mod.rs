@@ -3,6 +3,8 @@
 mod domains;
 mod exchange;
 mod failure;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod providers;
 mod request;
 mod result;

@@ -1,12 +1,13 @@
 //! Reading, locking and atomically replacing the JSON files of the data folder.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::platform::{create_private_folder, private_file, sync_folder};
 use crate::{Error, ErrorCode};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -49,11 +50,8 @@ pub(super) fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T,
 
 /// Creates the folder and waits for its lock, which the system releases when the file closes or the process dies.
 pub(super) fn lock(home: &Path) -> Result<File, Error> {
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    let locked = folder.recursive(true).create(home).and_then(|()| {
-        let file = owner_only().create(true).truncate(false).open(home.join("settings.lock"))?;
+    let locked = create_private_folder(home).and_then(|()| {
+        let file = private_file().create(true).truncate(false).open(home.join("settings.lock"))?;
         file.lock().map(|()| file)
     });
     locked.map_err(|error| fault(home, format_args!("cannot save settings here: {error}")))
@@ -70,7 +68,7 @@ pub(super) enum Readers {
 pub(super) fn replace(path: &Path, content: &Object, readers: Readers) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         let (target, draft) = target_and_draft(path);
-        let mut file = owner_only().create_new(true).open(&draft)?;
+        let mut file = private_file().create_new(true).open(&draft)?;
         if let (Readers::AsBefore, Ok(before)) = (readers, fs::metadata(&target)) {
             file.set_permissions(before.permissions())?;
         }
@@ -80,9 +78,7 @@ pub(super) fn replace(path: &Path, content: &Object, readers: Readers) -> Result
         file.sync_all()?;
         fs::rename(&draft, &target)?;
         // A save replaces several files in an order that must also hold after a power cut.
-        #[cfg(unix)]
-        target.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())?;
-        Ok(())
+        target.parent().map_or(Ok(()), sync_folder)
     };
     write().map_err(|error| {
         discard_draft(path);
@@ -101,12 +97,4 @@ fn target_and_draft(path: &Path) -> (PathBuf, PathBuf) {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = target.with_added_extension("tmp");
     (target, draft)
-}
-
-fn owner_only() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    options.write(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }

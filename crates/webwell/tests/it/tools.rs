@@ -160,3 +160,13 @@ async fn a_derived_set_can_only_shrink() {
     assert_eq!((tools.only([""; 0]).unwrap().definitions().len(), site.requests().len()), (0, 0));
     assert!(tools.only(["fetch"]).is_err());
 }
+
+#[tokio::test]
+async fn blank_text_counts_as_absent_in_the_library_too() {
+    let net = Net::default();
+    let webwell = net.host("a.test", &Site::always(Reply::text("hello")).await).client();
+    let mut request = webwell::FetchRequest::new(" http://a.test/ ").query(" ").section("");
+    request.response_id = Some(String::new());
+    assert_eq!(webwell.fetch(request).await.content, "hello");
+    assert_eq!(webwell.fetch(" ").await.error.unwrap().code(), webwell::ErrorCode::InvalidArgs);
+}
