@@ -51,6 +51,15 @@ pub(super) fn root_cause(error: &(dyn StdError + 'static)) -> String {
     causes(error).last().unwrap_or(error).to_string()
 }
 
+/// Why a body stopped. Hyper, rustls and each decoder have their own words for one that was cut short.
+pub(super) fn why_broken(error: &io::Error) -> String {
+    let mut kinds = causes(error).filter_map(|cause| cause.downcast_ref()).map(io::Error::kind);
+    if kinds.any(|kind| kind == io::ErrorKind::UnexpectedEof) {
+        return "it stopped without a proper end".into();
+    }
+    root_cause(error)
+}
+
 fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
     // An `io::Error` leaves the error that it wraps out of its own chain of sources.
     std::iter::successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {

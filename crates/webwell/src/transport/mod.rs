@@ -6,39 +6,35 @@
 mod body;
 mod bypass;
 mod connector;
+mod encoding;
 mod failure;
 mod phase;
+mod pool;
 mod proxy;
 mod seams;
 mod tls;
 
 use std::net::IpAddr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::header::{ACCEPT_ENCODING, PROXY_AUTHORIZATION, USER_AGENT};
 use http::{HeaderMap, HeaderValue, Method, Request, StatusCode, Uri};
-use http_body_util::Full;
-use hyper_util::client::legacy::Client;
-use hyper_util::rt::{TokioExecutor, TokioTimer};
 use url::{Position, Url};
 
 use crate::guard::Policy;
 use crate::options::Options;
 use crate::{Error, ErrorCode};
 pub(crate) use body::{Body, Ending};
-use connector::{Connector, Peer, Stream};
+use connector::Stream;
 pub(crate) use failure::SendError;
 pub(crate) use phase::{Phase, PhaseTracker};
+use pool::Pool;
 use proxy::Proxies;
 pub(crate) use proxy::ProxyUrl;
 pub(crate) use seams::System;
 pub use seams::{Dialer, Resolver};
 use tls::Tls;
-
-const MAX_HEADER_BYTES: usize = 256 << 10;
-const MAX_HEADERS: usize = 256;
 
 /// A caller's own client configuration. Webwell builds its clients from it and installs the guard on top.
 #[derive(Debug, Clone)]
@@ -168,60 +164,6 @@ impl Backend {
         *reply.status_mut() = response.status;
         *reply.headers_mut() = response.headers;
         Ok(reply)
-    }
-}
-
-struct Pool {
-    connector: Connector,
-    client: OnceLock<Client<Connector, Full<Bytes>>>,
-}
-
-impl Pool {
-    fn new(network: Arc<Network>, policy: Option<Arc<Policy>>) -> Self {
-        Self { connector: Connector { network, policy }, client: OnceLock::new() }
-    }
-
-    fn client(&self) -> &Client<Connector, Full<Bytes>> {
-        self.client.get_or_init(|| {
-            Client::builder(TokioExecutor::new())
-                .pool_timer(TokioTimer::new())
-                .pool_idle_timeout(self.connector.network.pool_idle_timeout)
-                .pool_max_idle_per_host(self.connector.network.pool_max_idle_per_host)
-                .http1_max_buf_size(MAX_HEADER_BYTES)
-                .http1_max_headers(MAX_HEADERS)
-                .http2_max_header_list_size(MAX_HEADER_BYTES as u32)
-                // Browsers forgive these, so real sites send them.
-                .http1_allow_spaces_after_header_name_in_responses(true)
-                .http1_allow_obsolete_multiline_headers_in_responses(true)
-                .http1_ignore_invalid_headers_in_responses(true)
-                .http1_title_case_headers(true)
-                .build(self.connector.clone())
-        })
-    }
-
-    async fn send(&self, mut request: Request<Bytes>) -> Result<Response, SendError> {
-        let credentials = self.connector.relay_credentials(request.uri());
-        let headers = request.headers_mut();
-        headers.entry(USER_AGENT).or_insert_with(|| self.connector.network.user_agent.clone());
-        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static(body::ENCODINGS));
-        headers.extend(credentials.map(|credentials| (PROXY_AUTHORIZATION, credentials)));
-
-        let host = request.uri().host().unwrap_or_default().to_owned();
-        Phase::Response.enter();
-        let response =
-            self.client().request(request.map(Full::new)).await.map_err(|cause| failure::explain(&host, &cause))?;
-        let (head, body) = response.into_parts();
-        let peer = head.extensions.get::<Peer>().copied().unwrap_or_default();
-        if peer.relayed {
-            proxy::reject_refusal(head.status, &head.headers)?;
-        }
-        Ok(Response {
-            status: head.status,
-            body: Body::new(body, &head.headers),
-            headers: head.headers,
-            address: peer.address,
-            wants_identity: peer.wants_identity,
-        })
     }
 }
 

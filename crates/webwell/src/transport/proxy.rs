@@ -49,8 +49,8 @@ impl FromStr for ProxyUrl {
         let address =
             Url::parse(&format!("http://{}:{port}", url.host_str().ok_or(EXPECTED)?)).map_err(|_| EXPECTED)?;
         let decode = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let credentials =
-            (!url.username().is_empty()).then(|| (decode(url.username()), decode(url.password().unwrap_or_default())));
+        let credentials = (!url.username().is_empty() || url.password().is_some())
+            .then(|| (decode(url.username()), decode(url.password().unwrap_or_default())));
         Ok(Self { address, socks, credentials })
     }
 }
@@ -77,8 +77,8 @@ impl ProxyUrl {
 
     async fn socks_tunnel(&self, stream: TcpStream, target: &str) -> Result<Stream, SendError> {
         use tokio_socks::Error::{
-            AuthorizationRequired, InvalidAuthValues, InvalidResponseVersion, Io, NoAcceptableAuthMethods,
-            PasswordAuthFailure,
+            AuthorizationRequired, ConnectionNotAllowedByRuleset, InvalidAuthValues, InvalidResponseVersion, Io,
+            NoAcceptableAuthMethods, PasswordAuthFailure,
         };
         let tunnel = match &self.credentials {
             Some((user, password)) => {
@@ -91,6 +91,9 @@ impl ProxyUrl {
             Err(AuthorizationRequired | InvalidAuthValues(_) | NoAcceptableAuthMethods | PasswordAuthFailure(_)) => {
                 Err(SendError::lasting(format!("the proxy refused to let us in; {CHECK_CREDENTIALS}")))
             }
+            Err(ConnectionNotAllowedByRuleset) => Err(SendError::lasting(format!(
+                "the proxy's rules refuse {target}; if it only takes host names, the operator can set `proxy_resolves`"
+            ))),
             Err(cause @ (InvalidResponseVersion | Io(_))) => Err(not_understood(&cause.to_string())),
             Err(cause) => Err(SendError::transient(format!("the proxy could not reach {target}: {cause}"))),
         }

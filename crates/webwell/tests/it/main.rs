@@ -2,6 +2,7 @@
 
 mod cache;
 mod callers;
+mod connections;
 mod content;
 mod filters;
 mod guard;
