@@ -5,8 +5,10 @@ import os
 import socket
 import ssl
 import subprocess
+import threading
 
 import pytest
+from browser import leftovers
 from servers import Site, eventually, free_port, listens
 
 
@@ -59,12 +61,13 @@ class Webwell:
     def __init__(self, folder):
         self.temporary = folder / "tmp"
         self.temporary.mkdir()
+        self.prefix = []
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "TMPDIR": str(self.temporary)}
 
     def start(self, *arguments, allow=(), env=None, **options):
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in {"timeout": 180, **options}.items()]
         flags += [f"--allow-address={server.address}" for server in allow]
-        command, pipe = [os.environ["WEBWELL"], *arguments, *flags], subprocess.PIPE
+        command, pipe = [*self.prefix, os.environ["WEBWELL"], *arguments, *flags], subprocess.PIPE
         return subprocess.Popen(command, env={**self.environment, **(env or {})}, stdin=pipe, stdout=pipe, text=True)
 
     def record(self, *arguments, **options):
@@ -72,6 +75,20 @@ class Webwell:
 
     def fetch(self, url, **options):
         return self.record("fetch", url, **options)
+
+    def mcp(self, **options):
+        """A running MCP server, and a function that sends it a message."""
+        server = self.start("mcp", **options)
+
+        def send(method, params, **more):
+            message = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+            print(json.dumps(message), file=server.stdin, flush=True)
+
+        client = {"name": "test", "version": "1"}
+        send("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}, id=1)
+        server.stdout.readline()
+        send("notifications/initialized", {})
+        return server, send
 
 
 @pytest.fixture
@@ -148,3 +165,21 @@ def proxy(request, daemon, hosts, tmp_path):
     with log.open("w") as output:
         daemon(command, port, env=hosts("behind.test"), stdout=output, stderr=output)
     return Proxy(request.param, port, log)
+
+
+@pytest.fixture
+def render(webwell, site):
+    def fetch(url, allow=(), render="auto", mode="full", **options):
+        return webwell.fetch(url, allow=[site, *allow], render=render, mode=mode, **options)
+
+    yield fetch
+    eventually(lambda: not leftovers(webwell))
+
+
+@pytest.fixture
+def held(site):
+    """Makes /held wait until the test is over."""
+    over = threading.Event()
+    site.routes["/held"] = lambda _: over.wait() and site.default
+    yield
+    over.set()

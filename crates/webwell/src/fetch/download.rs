@@ -14,9 +14,9 @@ use super::rendering::{self, Rendered};
 use super::robots::{self, Robots};
 use super::{raw_file_url, status};
 use crate::client::Engine;
-use crate::options::Render;
 use crate::guard::{Domain, host_of, parse_url};
 use crate::memory::{fingerprint, is_route};
+use crate::options::Render;
 use crate::page::{Failure, Head, Hop, Page};
 use crate::render::{Browser, Downloaded};
 use crate::transport::{Ending, Phase, Response, SendError};
@@ -280,6 +280,8 @@ impl<'a> Download<'a> {
         let directives = headers.get_all(CACHE_CONTROL).iter().filter_map(|value| value.to_str().ok());
         page.cacheable &=
             !directives.flat_map(|list| list.split(',')).any(|word| word.trim().eq_ignore_ascii_case("no-store"));
+        // Text may be missing that the next try would get.
+        page.cacheable &= self.browser.as_ref().is_none_or(|browser| browser.tally().failures == 0);
         page.is_markdown = match page.head.content_type.as_str() {
             "text/html" | "application/xhtml+xml" => self.mode != Mode::Raw,
             "application/pdf" | "text/markdown" | "text/x-markdown" => true,
@@ -321,7 +323,9 @@ impl<'a> Download<'a> {
                     }
                     return Ok(Robots::parse(response.body.bytes(), &self.engine.options.user_agent.0));
                 }
-                (status, _) if status.is_server_error() => return Err(robots::unreachable(self.start, &status)),
+                (status, _) if status.is_server_error() || status::may_pass(status) => {
+                    return Err(robots::unreachable(self.start, &status));
+                }
                 _ => break,
             }
         }

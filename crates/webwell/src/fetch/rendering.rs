@@ -17,6 +17,9 @@ use crate::{Error, ErrorCode};
 const SHARES_OF_TIMEOUT: u32 = 3;
 /// Kept for reading and converting a page that is still busy at the deadline.
 const RESERVE: Duration = Duration::from_secs(2);
+/// Less text than this is as likely a title bar or an error notice as the page, so it must last longer to be believed.
+const THIN_BYTES: usize = 100;
+const THIN_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) enum Rendered {
     /// The document, and the URL that its scripts left in the address bar.
@@ -66,7 +69,7 @@ pub(super) async fn settle(
 ) -> Result<Rendered, Error> {
     let left = deadline.saturating_duration_since(Instant::now());
     let limit = Instant::now() + (engine.options.timeout / SHARES_OF_TIMEOUT).min(left - RESERVE.min(left / 2));
-    let mut earlier = None;
+    let mut earlier: Option<(String, Instant)> = None;
     loop {
         let (html, url, settled) = match browser.look(limit).await? {
             Look::Page { html, url, settled } => (html, url, settled),
@@ -79,18 +82,24 @@ pub(super) async fn settle(
         match engine.converter.convert(source, mode).await {
             Ok(Converted::Refresh(target)) => return Ok(Rendered::Redirect(target.into())),
             Ok(Converted::Document(mut document)) => {
-                let steady = settled && earlier.as_ref() == Some(&document.content);
-                if steady || last {
+                let since = earlier.filter(|(text, _)| *text == document.content).map(|(_, since)| since);
+                let steady = settled && since.is_some();
+                let believed = !is_thin(&document) || since.is_some_and(|since| since.elapsed() >= THIN_PATIENCE);
+                if (steady && believed) || last {
                     admit_losses(&mut document, &browser.tally(), steady);
                     return Ok(Rendered::Document(document, url));
                 }
-                earlier = Some(document.content);
+                earlier = Some((document.content, since.unwrap_or_else(Instant::now)));
             }
             Err(error) if !is_shell(&error) => return Err(error),
             Err(error) if last => return Err(still_empty(&error, &browser.tally(), settled)),
             Err(_) => earlier = None,
         }
     }
+}
+
+fn is_thin(document: &Document) -> bool {
+    document.content.len() < THIN_BYTES
 }
 
 fn admit_losses(document: &mut Document, tally: &Tally, steady: bool) {
@@ -101,7 +110,7 @@ fn admit_losses(document: &mut Document, tally: &Tally, steady: bool) {
         document.warnings.push(format!("Some of the page was not loaded: {}.", overrun.message()));
     }
     document.warnings.extend(failures(tally).map(|failures| format!("Text may be missing: {failures}.")));
-    document.incomplete |= !steady || tally.overrun.is_some();
+    document.incomplete |= !steady || tally.overrun.is_some() || (tally.failures > 0 && is_thin(document));
 }
 
 fn still_empty(shell: &Error, tally: &Tally, settled: bool) -> Error {

@@ -55,7 +55,7 @@ struct Rule {
 impl Robots {
     pub(super) fn parse(bytes: &[u8], user_agent: &HeaderValue) -> Self {
         let ours = product_token(user_agent.to_str().unwrap_or_default());
-        let text = String::from_utf8_lossy(bytes);
+        let text = String::from_utf8_lossy(whole_lines(bytes));
         let (mut named, mut general) = (None::<Vec<Rule>>, Vec::new());
         let (mut for_us, mut for_all, mut in_rules) = (false, false, false);
         for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
@@ -94,13 +94,21 @@ impl Robots {
     }
 }
 
+/// A rule that the cap cuts short would cover more than it was written to.
+fn whole_lines(bytes: &[u8]) -> &[u8] {
+    if bytes.len() <= MAX_BYTES {
+        return bytes;
+    }
+    &bytes[..bytes.iter().rposition(|byte| b"\r\n".contains(byte)).unwrap_or_default()]
+}
+
 fn product_token(agent: &str) -> &str {
     agent.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_').next().unwrap_or_default()
 }
 
 /// Undoes percent-encoding, except where that would turn data into a separator or a wildcard.
 fn normalise(path: &str) -> String {
-    const KEPT: [&str; 6] = ["%2F", "%2f", "%2A", "%2a", "%24", "%3F"];
+    const KEPT: [&str; 7] = ["%2F", "%2f", "%2A", "%2a", "%24", "%3F", "%3f"];
     let protected =
         KEPT.iter().fold(path.to_owned(), |path, code| path.replace(code, &format!("%25{}", code[1..].to_uppercase())));
     percent_decode_str(&protected).decode_utf8_lossy().into_owned()
@@ -148,6 +156,11 @@ mod tests {
         ] {
             assert_eq!(allows(robots, path), allowed, "{path}");
         }
+    }
+
+    #[test]
+    fn a_rule_cut_by_the_cap_is_dropped() {
+        assert!(!allows(&format!("User-agent: *\nDisallow: /\n{}\nAllow: /", "#".repeat(MAX_BYTES)), "/a"));
     }
 
     #[test]

@@ -12,6 +12,7 @@ use super::devtools::{BROWSER, DevTools, text};
 use super::gate::Gate;
 use super::requests::{self, Downloaded};
 use super::sockets;
+use crate::{Error, ErrorCode};
 
 const MAX_PARALLEL_REQUESTS: usize = 16;
 
@@ -132,7 +133,7 @@ impl Watcher {
         } else if requests::is_needless(&paused) {
             self.finish(&paused, None);
         } else {
-            relays.spawn(self.clone().relay(paused));
+            self.start_relay(paused, relays);
         }
     }
 
@@ -148,19 +149,30 @@ impl Watcher {
             // A navigation stops the parser, and no load event follows.
             tab.loaded = page.is_none();
         });
+        if request["method"] != "GET" {
+            self.gate.note_failure(Error::new(ErrorCode::HttpError, "a form that the page submitted was not sent"));
+        }
         self.finish(paused, page.map(Downloaded::into_answer));
     }
 
-    async fn relay(self: Arc<Self>, paused: Value) {
+    /// Admits a request before it waits for its turn, so that the budget also bounds what the queue holds.
+    fn start_relay(self: &Arc<Self>, mut paused: Value, relays: &mut JoinSet<()>) {
         let (mut frame, mut credentials) = (String::new(), HeaderMap::new());
         self.tab.send_modify(|tab| {
             tab.open_requests += 1;
             (frame, credentials) = (tab.frame.clone(), tab.credentials_for(&paused));
         });
-        let _turn = self.turns.acquire().await;
-        let answer = requests::relay(&self.gate, &paused["request"], credentials).await;
-        self.finish(&paused, answer.map_err(|error| self.gate.note_failure(error)).ok());
-        self.tab.send_modify(|tab| tab.open_requests -= usize::from(tab.frame == frame));
+        let admitted = requests::admit(&self.gate, &paused["request"].take(), credentials);
+        let watcher = self.clone();
+        relays.spawn(async move {
+            let answer = async {
+                let request = admitted?;
+                let _turn = watcher.turns.acquire().await;
+                requests::relay(&watcher.gate, request).await
+            };
+            watcher.finish(&paused, answer.await.map_err(|error| watcher.gate.note_failure(error)).ok());
+            watcher.tab.send_modify(|tab| tab.open_requests -= usize::from(tab.frame == frame));
+        });
     }
 
     fn finish(&self, paused: &Value, answer: Option<Value>) {

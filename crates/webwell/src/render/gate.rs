@@ -69,6 +69,11 @@ impl Gate {
         Ok(url)
     }
 
+    /// Whether any URL on `host:port` could be admitted.
+    pub(super) fn may_admit(&self, target: &str) -> bool {
+        parse_url(&format!("http://{target}/")).is_ok_and(|url| self.policy.decide(&url).is_ok())
+    }
+
     /// Counts bytes sent or received.
     pub(super) fn spend(&self, bytes: usize) -> Result<(), Error> {
         let (mut tally, budget) = (self.tally(), self.max_response_bytes.saturating_mul(RESPONSES_IN_BUDGET));

@@ -34,7 +34,8 @@ mod platform {
     pub(in crate::render) const UNSUPPORTED: Option<&str> = None;
 
     /// Chromium wants its pipe as descriptors 3 and 4, which a shell can arrange and safe Rust cannot.
-    const LAUNCHER: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
+    /// The limit, 4 GiB for each process, covers the buffers that a script holds outside its heap.
+    const LAUNCHER: &str = r#"ulimit -d 4194304 2>/dev/null; exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
 
     /// Reads the browser's process group, then waits for a second line or the end of its input. That end comes
     /// however we die, SIGKILL included. The first `rm` can lose a race with a process that is still dying.

@@ -1,6 +1,7 @@
 //! Makes the browser's HTTP requests for it, with the guarded client and so with our TLS, proxy and decoders.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
 use http::header::{
     ACCEPT_ENCODING, CONNECTION, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, COOKIE, HOST,
     SET_COOKIE, TRANSFER_ENCODING, USER_AGENT,
@@ -52,19 +53,34 @@ pub(super) fn is_needless(paused: &Value) -> bool {
     never_ends || accept.starts_with("image/") || SKIPPED_KINDS.contains(&text(&paused["resourceType"]))
 }
 
-/// Sends one request and gives the browser's answer. A redirect comes back here as a request of its own.
-pub(super) async fn relay(gate: &Gate, request: &Value, credentials: HeaderMap) -> Result<Value, Error> {
-    let url = gate.admit(text(&request["url"]))?;
-    let broken = |cause: &str| Error::new(ErrorCode::HttpError, format!("a request to {} {cause}", host_of(&url)));
-    let method: Method = text(&request["method"]).parse().map_err(|_| broken("has no valid method"))?;
-    let body = body_of(request).ok_or_else(|| broken("has a body that the browser did not hand over"))?;
-    gate.spend(body.len())?;
+/// A request that has passed the gate, and been counted against the page's budget.
+pub(super) struct Admitted {
+    method: Method,
+    url: Url,
+    headers: HeaderMap,
+    body: Bytes,
+}
 
-    let mut response = gate
-        .pages
-        .send(method, &url, headers_of(request, credentials), body.into())
-        .await
-        .map_err(|failure| failure.error)?;
+pub(super) fn admit(gate: &Gate, request: &Value, credentials: HeaderMap) -> Result<Admitted, Error> {
+    let url = gate.admit(text(&request["url"]))?;
+    let method = text(&request["method"]).parse().map_err(|_| broken(&url, "has no valid method"))?;
+    let body = body_of(request).ok_or_else(|| broken(&url, "has a body that the browser did not hand over"))?;
+    let headers = headers_of(request, credentials);
+    gate.spend(weight(&headers) + body.len())?;
+    Ok(Admitted { method, url, headers, body: body.into() })
+}
+
+/// Sends one request and gives the browser's answer. A redirect comes back here as a request of its own.
+pub(super) async fn relay(gate: &Gate, request: Admitted) -> Result<Value, Error> {
+    let Admitted { method, url, headers, body } = request;
+    let send = || gate.pages.send(method.clone(), &url, headers.clone(), body.clone());
+    let sent = match send().await {
+        // A kept connection can close just as it is used, and the HTTP client does not try again once it has written.
+        Err(failure) if failure.transient && method.is_safe() => send().await,
+        sent => sent,
+    };
+    let mut response = sent.map_err(|failure| failure.error)?;
+    gate.spend(weight(&response.headers))?;
     gate.note_source(&url, response.address);
     if response.status.is_server_error() || matches!(response.status.as_u16(), 401 | 403 | 407 | 429) {
         gate.note_failure(Error::new(ErrorCode::HttpStatus, format!("{} answered {}", host_of(&url), response.status)));
@@ -78,13 +94,18 @@ pub(super) async fn relay(gate: &Gate, request: &Value, credentials: HeaderMap) 
                 return Err(too_much(format!("a response from {} is over `max_response_bytes`", host_of(&url))));
             }
             Ending::Capped => {}
-            // An empty body is no valid stream of the encoding that its headers may still name.
-            Ending::Broken(cause) if !response.body.bytes().is_empty() || response.status == StatusCode::OK => {
-                return Err(broken(&format!("broke off ({cause})")));
-            }
-            _ => return Ok(answer(response.status, &response.headers, response.body.bytes())),
+            Ending::Broken(cause) => return Err(broken(&url, &format!("broke off ({cause})"))),
+            Ending::Complete => return Ok(answer(response.status, &response.headers, response.body.bytes())),
         }
     }
+}
+
+fn broken(url: &Url, cause: &str) -> Error {
+    Error::new(ErrorCode::HttpError, format!("a request to {} {cause}", host_of(url)))
+}
+
+fn weight(headers: &HeaderMap) -> usize {
+    headers.iter().map(|(name, value)| name.as_str().len() + value.len()).sum()
 }
 
 fn body_of(request: &Value) -> Option<Vec<u8>> {

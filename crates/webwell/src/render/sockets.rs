@@ -67,7 +67,9 @@ async fn serve(mut client: BufReader<TcpStream>, gate: Arc<Gate>, credentials: S
     }
     let url = match head.split(' ').take(2).collect::<Vec<_>>()[..] {
         ["GET", SIGN_IN] => return reply(&mut client, "204 No Content").await,
-        ["CONNECT", target] => tokio::time::timeout(PATIENCE, claim(&gate, target)).await.ok(),
+        ["CONNECT", target] if gate.may_admit(target) => {
+            tokio::time::timeout(PATIENCE, claim(&gate, target)).await.ok()
+        }
         _ => None,
     };
     let Some(url) = url else { return reply(&mut client, "403 Forbidden").await };

@@ -31,6 +31,7 @@ async fn a_missing_file_allows_a_failing_one_forbids_and_its_redirects_are_guard
         (Reply::text("").status(404), None),
         (Reply::redirect("/robots.txt"), None),
         (Reply::text("").status(500), Some(RobotsDisallowed)),
+        (Reply::text("").status(429), Some(RobotsDisallowed)),
         (Reply::redirect("http://10.0.0.1/robots.txt"), Some(SsrfBlockedUrl)),
     ] {
         let (net, _) = site_with(robots).await;
