@@ -68,7 +68,8 @@ pub(super) async fn settle(
     deadline: Instant,
 ) -> Result<Rendered, Error> {
     let left = deadline.saturating_duration_since(Instant::now());
-    let limit = Instant::now() + (engine.options.timeout / SHARES_OF_TIMEOUT).min(left - RESERVE.min(left / 2));
+    let limit =
+        Instant::now() + (engine.options.timeout / SHARES_OF_TIMEOUT).min(left.saturating_sub(RESERVE).max(left / 2));
     let mut earlier: Option<(String, Instant)> = None;
     loop {
         let (html, url, settled) = match browser.look(limit).await? {

@@ -74,12 +74,12 @@ pub(super) fn admit(gate: &Gate, request: &Value, credentials: HeaderMap) -> Res
 pub(super) async fn relay(gate: &Gate, request: Admitted) -> Result<Value, Error> {
     let Admitted { method, url, headers, body } = request;
     let send = || gate.pages.send(method.clone(), &url, headers.clone(), body.clone());
-    let sent = match send().await {
+    let outcome = match send().await {
         // A kept connection can close just as it is used, and the HTTP client does not try again once it has written.
         Err(failure) if failure.transient && method.is_safe() => send().await,
-        sent => sent,
+        first => first,
     };
-    let mut response = sent.map_err(|failure| failure.error)?;
+    let mut response = outcome.map_err(|failure| failure.error)?;
     gate.spend(weight(&response.headers))?;
     gate.note_source(&url, response.address);
     if response.status.is_server_error() || matches!(response.status.as_u16(), 401 | 403 | 407 | 429) {

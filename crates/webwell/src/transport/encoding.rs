@@ -47,12 +47,12 @@ fn layer(encoded: Chunks, decoder: Decoder) -> Chunks {
         chunk
     });
     let mut input = StreamReader::new(paced.boxed());
-    let decoded = async move {
+    let started = async move {
         // Servers name an encoding for an empty body too, and no decoder takes that for a stream.
         let is_empty = input.fill_buf().await?.is_empty();
         io::Result::Ok(if is_empty { stream::empty().boxed() } else { decoder(input) })
     };
-    stream::once(decoded).try_flatten().boxed()
+    stream::once(started).try_flatten().boxed()
 }
 
 /// Reads every member. The decoder's own switch for that would fail on the padding that some servers add at the end.
