@@ -4,5 +4,6 @@ mod extract;
 mod fetch;
 mod manual;
 mod options;
+mod serve;
 mod shell;
 mod support;

@@ -75,6 +75,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_shared_key_never_changes() {
+        let key = CacheKey::new(&"https://www.a.test/x/?q".parse().unwrap(), Mode::Readable, false);
+        assert_eq!(key.shared(), "webwell:1:page:81fcc7734b6506686c3f7fb55588ec95");
+    }
+
+    #[test]
     fn which_urls_share_an_entry() {
         for (other, loose, exact) in [
             ("HTTPS://A.Test:443/x#part", true, true),

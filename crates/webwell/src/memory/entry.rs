@@ -34,6 +34,8 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
     use crate::ErrorCode;
     use crate::page::Outcome;
@@ -57,6 +59,21 @@ mod tests {
         assert_eq!(page.document.content, "# Tides");
         assert_eq!(page.hops[0].address, "192.0.2.1".parse().ok());
         assert_eq!(entries[1].as_ref().unwrap_err().error.code(), ErrorCode::Timeout);
+    }
+
+    /// A replica of the first release must find, in what a later one writes, every field that it knows.
+    #[test]
+    fn the_first_version_is_still_written() {
+        fn covers(written: &Value, first: &Value) -> bool {
+            match first {
+                Value::Object(fields) => fields.iter().all(|(name, field)| covers(&written[name], field)),
+                Value::Array(items) => items.iter().enumerate().all(|(index, item)| covers(&written[index], item)),
+                _ => written == first,
+            }
+        }
+        let first = FIRST_VERSION.replace(r#", "added_later": 1"#, "");
+        let written = serde_json::from_slice(&encode(&decode::<Vec<Outcome>>(first.as_bytes()).unwrap())).unwrap();
+        assert!(covers(&written, &serde_json::from_str(&first).unwrap()), "{written}");
     }
 
     #[test]

@@ -87,3 +87,14 @@ impl Store {
 fn weight(entries: &[Outcome]) -> Option<usize> {
     entries.iter().flatten().map(|page| page.weight()).reduce(|sum, bytes| sum + bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shared_key_never_changes() {
+        let store = Store::new(&Options::parse(&serde_json::Map::new()).unwrap(), None, "caller");
+        assert_eq!(store.shared_key("id"), "webwell:1:result:d93c7e1decf541237ad6151a3fe98569");
+    }
+}
