@@ -17,7 +17,7 @@ def configure(*words, stdin=""):
 
 def test_the_typed_keywords_are_the_librarys_options_and_our_own():
     """After adding an option to the library, add it to `Options` in python/webwell/_options.py."""
-    assert set(webwell.Options.__annotations__) == {*_native.OPTIONS, *_options._OWN_TYPES}
+    assert {*webwell.Options.__annotations__, *_options._SERVICE_ONLY} == {*_native.OPTIONS, *_options._OWN_TYPES}
 
 
 def test_the_manual_describes_our_own_keywords():
@@ -37,6 +37,10 @@ def test_the_manual_describes_our_own_keywords():
         ("user_agent", "\ud800"),
         ("allowed_domains", ["https://a.test/"]),
         ("allowed_domains", b"a.test"),
+        ("allowed_hosts", ["a.test"]),
+        ("site_rate", 0),
+        ("redis", "canary"),
+        ("store_ttl_seconds", -1),
         ("filters_name", ["nobody"]),
         ("filters", [3]),
         ("filters", print),
@@ -87,6 +91,12 @@ def test_keywords_beat_the_environment_which_beats_the_file(site, local, home, m
     assert sent() == sent(user_agent=None) == "variable"
     assert sent(read_environment=False) == "file"
     assert sent(read_environment=False, read_settings=False) == f"webwell/{webwell.__version__}"
+
+
+def test_a_request_that_would_wait_too_long_is_rate_limited(site, local):
+    # The filter makes the record cross into Python and back.
+    tool = WebFetchTool(**local, site_rate=0.001, after_tool_callback=lambda call, page: page)
+    assert [tool.fetch(site.url("/article")).error_code for _ in range(2)] == ["", "RATE_LIMITED"]
 
 
 def test_a_search(site, local):

@@ -42,6 +42,8 @@ class Options(TypedDict, total=False):
     cache_exact_urls: bool | None
     store_max_results: int | None
     store_max_bytes: int | str | None
+    store_ttl_seconds: float | timedelta | None
+    redis: str | None
     proxy: str | None
     proxy_resolves: bool | None
     trust_env_proxy: bool | None
@@ -50,6 +52,7 @@ class Options(TypedDict, total=False):
     client_identity: str | os.PathLike[str] | None
     headers: Mapping[str, Mapping[str, str]] | None
     respect_robots: bool | None
+    site_rate: float | None
     filters_name: Iterable[str] | None
     render: Literal["off", "auto", "always"] | None
     chromium_path: str | os.PathLike[str] | None
@@ -82,6 +85,8 @@ _OWN_TYPES: dict[str, tuple[type, str]] = {
     "share_results_with": (object, "a tool or a tool set"),
     "pdf_worker": (Sequence, "a program and its arguments, as a list"),
 }
+# A tool would ignore these, and `allowed_hosts` is easily taken for a policy.
+_SERVICE_ONLY = {"allowed_hosts", "allowed_origins", "tokens"}
 
 
 def make_client(options: Mapping[str, Any]) -> tuple[_native.Client, list[Filter]]:
@@ -130,10 +135,13 @@ def _check(options: Mapping[str, object]) -> None:
             kind, expected = _OWN_TYPES[name]
             if value is not None and (not isinstance(value, kind) or (kind is Sequence and isinstance(value, str))):
                 raise invalid_option(name, f"expected {expected}")
+        elif name in _SERVICE_ONLY:
+            hint = "; to limit what is fetched, use `allowed_domains`" if name.startswith("allowed") else ""
+            raise invalid_option(name, f"it is for `webwell serve` only{hint}")
         elif name not in _native.OPTIONS:
             import difflib
 
-            close = difflib.get_close_matches(name, [*_native.OPTIONS, *_OWN_TYPES], n=1)
+            close = difflib.get_close_matches(name, list(Options.__annotations__), n=1)
             raise invalid_option(name, "there is no such option" + "".join(f"; did you mean `{one}`?" for one in close))
 
 

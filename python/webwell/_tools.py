@@ -119,16 +119,29 @@ class WebFetchTool(ToolSet):
         return fetch_result(await run_async(self._client.fetch, request, self._filters))
 
     def fetch_batch(
-        self, urls: Iterable[str], *, max_length: int | None = None, mode: Mode = "readable", query: str | None = None
+        self,
+        urls: Iterable[str],
+        *,
+        max_length: int | None = None,
+        mode: Mode = "readable",
+        query: str | None = None,
+        section: str | None = None,
     ) -> BatchResult:
         """Reads from 1 to 10 URLs at once, which share `max_length`. Any other number raises `WebwellError`."""
-        return batch_result(run(self._client.fetch_batch, _batch(urls, max_length, mode, query), self._filters))
+        requests = _batch(urls, max_length, mode, query, section)
+        return batch_result(run(self._client.fetch_batch, requests, self._filters))
 
     async def afetch_batch(
-        self, urls: Iterable[str], *, max_length: int | None = None, mode: Mode = "readable", query: str | None = None
+        self,
+        urls: Iterable[str],
+        *,
+        max_length: int | None = None,
+        mode: Mode = "readable",
+        query: str | None = None,
+        section: str | None = None,
     ) -> BatchResult:
         """The async twin of `fetch_batch`."""
-        requests = _batch(urls, max_length, mode, query)
+        requests = _batch(urls, max_length, mode, query, section)
         return batch_result(await run_async(self._client.fetch_batch, requests, self._filters))
 
     def check(self, url: str) -> str:
@@ -206,8 +219,12 @@ def _fetch_call(
     return asdict(call)
 
 
-def _batch(urls: Iterable[str], max_length: int | None, mode: Mode, query: str | None) -> list[dict[str, Any]]:
-    return [asdict(FetchCall(url=url, limit=max_length, mode=mode, query=query)) for url in _listed(urls)]
+def _batch(
+    urls: Iterable[str], max_length: int | None, mode: Mode, query: str | None, section: str | None
+) -> list[dict[str, Any]]:
+    return [
+        asdict(FetchCall(url=url, limit=max_length, mode=mode, query=query, section=section)) for url in _listed(urls)
+    ]
 
 
 def _search_call(

@@ -57,7 +57,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // Before any thread starts, because a .env file changes the environment.
     let endpoint = if arguments.offline { Ok(None) } else { Endpoint::from_environment() };
-    match endpoint.and_then(|endpoint| run(arguments, endpoint)) {
+    match endpoint.and_then(|endpoint| run(&arguments, endpoint)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", screen::harmless(&format!("{error:#}")));
@@ -67,7 +67,7 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main]
-async fn run(arguments: Arguments, endpoint: Option<Endpoint>) -> anyhow::Result<()> {
+async fn run(arguments: &Arguments, endpoint: Option<Endpoint>) -> anyhow::Result<()> {
     let builder = Webwell::builder().pdf_worker(std::env::current_exe()?, [PDF_WORKER]);
     let max_steps = arguments.max_steps;
     let mut world = if let Some(endpoint) = endpoint {
