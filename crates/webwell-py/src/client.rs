@@ -35,9 +35,10 @@ struct Setup {
 
 impl Setup {
     fn builder(self) -> Result<Builder, Error> {
-        let settings = match self.read_settings {
-            true => SettingsStore::open(SettingsStore::default_home()?)?,
-            false => SettingsStore::in_memory(),
+        let settings = if self.read_settings {
+            SettingsStore::open(SettingsStore::default_home()?)?
+        } else {
+            SettingsStore::in_memory()
         };
         let settings = settings.with_env(self.variables)?.with_overrides(self.overrides)?;
         let builder = Webwell::builder().settings(settings).pdf_worker(self.pdf_worker.0, self.pdf_worker.1);
@@ -199,7 +200,10 @@ fn interruptibly(work: impl FnOnce() -> String + Send, stop: &Stop) -> PyResult<
             match finished.recv_timeout(SIGNAL_POLL) {
                 Ok(record) => return Ok(record),
                 Err(RecvTimeoutError::Timeout) => {
-                    Python::try_attach(|py| py.check_signals()).transpose().inspect_err(|_| stop.raise())?;
+                    if let Some(exception) = Python::try_attach(|py| py.check_signals().err()).flatten() {
+                        stop.raise();
+                        return Err(exception);
+                    }
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(raise(Error::new(

@@ -22,7 +22,7 @@ impl<T> PerProcess<T> {
         // Dropping the parent's value would wait for threads that are not here.
         std::mem::forget(slot.take_if(|(owner, _)| *owner != process));
         let (_, value) = match &mut *slot {
-            Some(made) => made,
+            Some(owned) => owned,
             empty => empty.insert((process, make()?)),
         };
         Ok(view(value))
