@@ -57,10 +57,14 @@ class Handler(BaseHTTPRequestHandler):
         site, path = self.server, urlsplit(self.path).path
         site.requests.append((self.path, self.headers))
         hit = {"title": "Tides", "url": site.url("/article"), "content": "On tides.", "description": "On tides."}
-        if path == "/article":
+        if path in site.routes:
+            self.send(*site.routes[path](urlsplit(self.path).query))
+        elif path == "/article":
             self.send(ARTICLE.encode(), "text/html; charset=utf-8")
         elif path == "/moved":
             self.send(b"", "text/plain", 302, Location="/article")
+        elif path == "/loop":
+            self.send(b"", "text/plain", 302, Location=f"/loop?{len(self.path)}{self.path}")
         elif path == "/notice.pdf":
             self.send(PDF, "application/pdf")
         elif path == "/search":
@@ -116,6 +120,8 @@ class Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"127.0.0.1:{self.server_port}"
         self.requests, self.chats = [], []
+        # A test's own pages: by path, a function from the query string to the body and its type.
+        self.routes = {}
         self.stalled, self.hung_up, self.meeting = threading.Event(), threading.Event(), threading.Barrier(2)
 
     def url(self, path=""):

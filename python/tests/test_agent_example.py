@@ -1,4 +1,4 @@
-"""The Rust agent example, as a black box. AGENT is the path of its binary."""
+"""The Rust agent example, as a black box. EXAMPLES is the folder of the built examples."""
 
 import json
 import os
@@ -8,11 +8,12 @@ import subprocess
 import pytest
 from conftest import calling
 
-pytestmark = pytest.mark.skipif("AGENT" not in os.environ, reason="needs the built example in AGENT")
+pytestmark = pytest.mark.skipif("EXAMPLES" not in os.environ, reason="needs EXAMPLES")
 
 
 def agent(*arguments, **variables):
-    return subprocess.run([os.environ["AGENT"], *arguments], env=os.environ | variables, capture_output=True, text=True)
+    program = os.path.join(os.environ["EXAMPLES"], "agent")
+    return subprocess.run([program, *arguments], env=os.environ | variables, capture_output=True, text=True)
 
 
 def ask(site, *arguments):

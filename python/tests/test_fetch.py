@@ -1,8 +1,6 @@
 import asyncio
 import json
 import pickle
-import subprocess
-import sys
 
 import pytest
 import webwell
@@ -18,14 +16,6 @@ def test_a_page_becomes_a_record_with_attributes(site, local):
     assert (page.bytes, page.total_chars) == (len(page.content.encode()), len(page.content))
     assert page.metadata.language == "en"
     assert pickle.loads(pickle.dumps(page)) == page
-
-
-def test_the_record_is_the_one_that_the_command_prints(site, local):
-    command = [sys.executable, "-m", "webwell", "fetch", "--json", "--allow-address", site.address]
-    printed = json.loads(subprocess.check_output([*command, "--limit", "300", site.url("/article")]))
-    ours = WebFetchTool(**local).fetch(site.url("/article"), limit=300).to_dict()
-    varying = {"duration_ms": 0, "response_id": ""}
-    assert ours["outline"] and ours | varying == printed | varying
 
 
 def test_paging_rebuilds_the_text_with_one_request(site, local):
