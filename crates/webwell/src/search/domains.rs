@@ -76,3 +76,21 @@ impl DomainFilter {
         terms.join(" ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twenty_hosts_are_the_most_and_a_repeat_is_sent_once() {
+        let parse = |count: usize| DomainFilter::parse(&vec!["a.test".to_owned(); count]);
+        assert_eq!(parse(20).unwrap().included(), ["a.test"]);
+        assert!(parse(21).is_err());
+    }
+
+    #[test]
+    fn either_kind_of_entry_makes_a_filter() {
+        let is_empty = |entries: &[String]| DomainFilter::parse(entries).unwrap().is_empty();
+        assert_eq!([is_empty(&[]), is_empty(&["a.test".into()]), is_empty(&["-a.test".into()])], [true, false, false]);
+    }
+}

@@ -131,7 +131,7 @@ impl SearchRequest {
     pub(super) fn check(&self, settings: &Settings) -> Result<DomainFilter, Error> {
         let has_bad_length = |query: &String| query.trim().is_empty() || query.chars().nth(MAX_QUERY_CHARS).is_some();
         let holds_key = |text: &String| settings.holds_key(text);
-        let message = if !(1..=MAX_QUERIES).contains(&self.queries.len()) {
+        let message = if self.queries.len() > MAX_QUERIES || self.queries.iter().all(|query| query.trim().is_empty()) {
             format!("give a query, or from 1 to {MAX_QUERIES} queries")
         } else if self.queries.iter().any(has_bad_length) {
             format!("a query takes from 1 to {MAX_QUERY_CHARS} characters, not all blank")

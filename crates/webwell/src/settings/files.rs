@@ -137,11 +137,15 @@ impl Files {
             }
         }
         for (provider, key) in changes {
-            let own = format!("web-access/{provider}");
-            // A reference from elsewhere may be shared; its key goes only when nothing else here uses it.
-            if let Some(old) = references.remove(&provider).filter(|old| !references.values().any(|other| other == old))
-            {
+            // A reference that was edited by hand may be shared; a key goes only when no other provider uses it.
+            let old = references.remove(&provider);
+            let is_used = |reference: &String| references.values().any(|other| other == reference);
+            if let Some(old) = old.filter(|old| !is_used(old)) {
                 keys.shift_remove(&old);
+            }
+            let mut own = format!("web-access/{provider}");
+            while is_used(&own) {
+                own.push('+');
             }
             if let Some(key) = key {
                 keys.insert(own.clone(), key.expose().into());

@@ -121,6 +121,26 @@ mod tests {
     }
 
     #[test]
+    fn a_key_that_holds_another_is_masked_whole() {
+        assert_eq!(known(&["canary", "canary-key"]).redact("a canary-key"), "a [redacted]");
+    }
+
+    #[test]
+    fn a_key_may_have_4096_bytes() {
+        assert_eq!([4096, 4097].map(|length| Key::parse(&"k".repeat(length)).is_ok()), [true, false]);
+    }
+
+    #[test]
+    fn only_a_name_that_cannot_be_a_key_is_quoted() {
+        for name in ["search_enabled", "maxInlineContentChars", "s3"] {
+            assert_eq!(quote_name(name), format!("'{name}'"));
+        }
+        for key in ["sk-abc", "abc12", "BSAabcDE", &"k".repeat(33)] {
+            assert!(!quote_name(key).contains(key));
+        }
+    }
+
+    #[test]
     fn a_key_does_not_print() {
         assert!(!format!("{:?}", known(&["canary-key"])).contains("canary"));
     }

@@ -181,6 +181,8 @@ async fn fake_ip_answers_need_their_setting_and_literals_never_pass() {
 
     let webwell = net.builder().fake_ip_dns(true).build().unwrap();
     assert_eq!(webwell.fetch("http://a.test/").await.content, "hello");
+    let blocking = net.builder().fake_ip_dns(true).blocked_addresses(["198.18.0.7"]).build().unwrap();
+    assert!(message(&blocking.fetch("http://a.test/").await).ends_with("(it resolves to 198.18.0.7)"));
     for url in ["http://198.18.0.7/", "http://b.test/"] {
         assert_eq!(code(&webwell.fetch(url).await), Some(SsrfBlockedUrl));
     }

@@ -287,3 +287,59 @@ fn saved_settings_beat_a_connector_record() {
     assert!(home.open().unwrap().current().search_enabled());
     assert_eq!(home.json("config.json")["mcp_connectors"], json!([]));
 }
+
+#[test]
+fn a_file_that_is_too_large_or_unreadable_is_not_taken_for_absent() {
+    let padded = |length: usize| format!("{{}}{}", " ".repeat(length - 2));
+    assert!(Home::with("credentials.json", padded(4 << 20)).open().is_ok());
+    assert!(Home::with("credentials.json", padded((4 << 20) + 1)).open().unwrap_err().message().contains("4 MiB"));
+    assert!(Home::with("credentials.json/inside", "").open().unwrap_err().message().contains("cannot be read"));
+}
+
+#[test]
+fn what_a_killed_save_left_behind_is_removed() {
+    let home = Home::with("credentials.json.tmp", KEY);
+    put(&home.open().unwrap(), json!({"provider": "exa"}));
+    assert!(!home.path("credentials.json.tmp").exists());
+}
+
+#[test]
+fn a_shared_key_stays_until_its_last_user_drops_it() {
+    let home = Home::with("config.json", r#"{"web_access": {"credential_refs": {"exa": "r", "jina": "r"}}}"#);
+    home.write("credentials.json", json!({"keys": {"r": KEY}}).to_string());
+    let store = home.open().unwrap();
+    put(&store, json!({"api_keys": {"exa": ""}}));
+    assert_eq!(view(&store)["api_keys"], json!({"jina": true}));
+    put(&store, json!({"api_keys": {"jina": ""}}));
+    assert_eq!(home.json("credentials.json")["keys"], json!({}));
+}
+
+#[test]
+fn a_new_key_does_not_overwrite_one_that_another_provider_refers_to() {
+    let home = Home::with("config.json", r#"{"web_access": {"credential_refs": {"exa": "web-access/jina"}}}"#);
+    home.write("credentials.json", json!({"keys": {"web-access/jina": KEY}}).to_string());
+    let store = home.open().unwrap();
+    let key_of = |provider: &str| {
+        let reference = &home.json("config.json")["web_access"]["credential_refs"][provider];
+        home.json("credentials.json")["keys"][reference.as_str().unwrap()].clone()
+    };
+    put(&store, json!({"api_keys": {"jina": "for-jina"}}));
+    assert_eq!((key_of("exa"), key_of("jina")), (json!(KEY), json!("for-jina")));
+    put(&store, json!({"api_keys": {"jina": ""}}));
+    assert_eq!(home.json("credentials.json")["keys"], json!({"web-access/jina": KEY}));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_folder_is_private_and_an_old_file_keeps_its_readers() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = Home::new();
+    let mode = |name: &str| fs::metadata(home.path(name)).unwrap().permissions().mode() & 0o777;
+    let store = SettingsStore::open(home.path("new")).unwrap();
+    put(&store, json!({"api_keys": {"exa": KEY}}));
+    for name in ["new/config.json", "new/credentials.json"] {
+        fs::set_permissions(home.path(name), fs::Permissions::from_mode(0o644)).unwrap();
+    }
+    put(&store, json!({"api_keys": {"jina": KEY}}));
+    assert_eq!((mode("new"), mode("new/config.json"), mode("new/credentials.json")), (0o700, 0o644, 0o600));
+}

@@ -56,7 +56,9 @@ async fn a_server_that_wants_a_client_certificate_gets_it_or_the_option_is_named
 async fn a_callers_own_tls_configuration_is_used_with_the_guard_on_top() {
     let authority = Authority::new();
     let mut http = HttpConfig::default();
-    http.tls = Some(rustls::ClientConfig::builder().with_root_certificates(authority.roots()).with_no_client_auth());
+    let tls = rustls::ClientConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
+    let tls = tls.with_safe_default_protocol_versions().unwrap();
+    http.tls = Some(tls.with_root_certificates(authority.roots()).with_no_client_auth());
     let (result, site, net) = fetch(authority.server("a.test"), |builder| builder.http_config(http.clone())).await;
     assert_eq!(result.content, "hello");
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rustls::crypto::aws_lc_rs::default_provider;
 use rustls::server::WebPkiClientVerifier;
 use rustls::server::danger::ClientCertVerifier;
 use rustls::{RootCertStore, ServerConfig};
@@ -51,7 +52,7 @@ impl Authority {
 
     /// A server that asks for a client certificate, and may insist on it.
     pub(crate) fn mutual_server(&self, host: &str, insist: bool) -> ServerConfig {
-        let verifier = WebPkiClientVerifier::builder(self.roots().into());
+        let verifier = WebPkiClientVerifier::builder_with_provider(self.roots().into(), default_provider().into());
         let verifier = if insist { verifier } else { verifier.allow_unauthenticated() };
         self.config(CertificateParams::new([host.to_owned()]).unwrap(), verifier.build().unwrap())
     }
@@ -59,7 +60,8 @@ impl Authority {
     fn config(&self, params: CertificateParams, clients: Arc<dyn ClientCertVerifier>) -> ServerConfig {
         let key = KeyPair::generate().unwrap();
         let certificate = { params }.signed_by(&key, &self.issuer).unwrap();
-        let builder = ServerConfig::builder().with_client_cert_verifier(clients);
+        let builder = ServerConfig::builder_with_provider(default_provider().into());
+        let builder = builder.with_safe_default_protocol_versions().unwrap().with_client_cert_verifier(clients);
         builder.with_single_cert(vec![certificate.into()], key.into()).unwrap()
     }
 
