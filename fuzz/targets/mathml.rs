@@ -1,0 +1,7 @@
+//! The inside of a `<math>` element.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|formula: &[u8]| {
+    let page = [b"<!doctype html><p>So <math>", formula, b"</math> holds."].concat();
+    webwell_fuzz::convert(&page, "text/html; charset=utf-8", webwell_extract::Mode::Full);
+});
