@@ -34,8 +34,13 @@ impl Vocabulary {
     /// The lines as one line of Markdown.
     pub(super) fn join(&self, lines: &[Phrase]) -> String {
         let mut text = String::new();
+        let mut link = None;
         for line in lines {
-            let next = inline::markdown(line);
+            let mut next = inline::markdown(line);
+            if link.is_some() && link == line.words[0].link.as_deref() {
+                reopen_link(&mut text, &mut next);
+            }
+            link = line.words[line.words.len() - 1].link.as_deref();
             if text.ends_with(SOFT_HYPHEN) {
                 text.pop();
             } else if let Some(before) = text.strip_suffix('-').filter(|before| before.ends_with(char::is_alphanumeric))
@@ -53,7 +58,7 @@ impl Vocabulary {
             text.push_str(&next);
         }
         // Many fonts map their only hyphen to the soft one. One that was drawn is a real one.
-        let text = text.replace(SOFT_HYPHEN, "-");
+        let text = text.replace(SOFT_HYPHEN, "-").replace("\u{338}=", "≠");
         // A comment would hide text from a person, or pass for a page marker.
         crate::invisible::strip(&text).replace("<!--", "<\\!--")
     }
@@ -73,6 +78,14 @@ impl Vocabulary {
     }
 }
 
+/// Makes one link of the two halves on either side of a line break.
+fn reopen_link(text: &mut String, next: &mut String) {
+    if let Some(at) = text.rfind("](").filter(|&at| next.starts_with('[') && next.contains(&text[at..])) {
+        text.truncate(at);
+        next.remove(0);
+    }
+}
+
 fn is_in_address(text: &str) -> bool {
     text.rsplit(' ').next().is_some_and(|last| last.contains("://") && !last.ends_with(')'))
 }
@@ -80,7 +93,10 @@ fn is_in_address(text: &str) -> bool {
 /// Whether no space belongs at a line break.
 fn runs_on(text: &str, next: &str) -> bool {
     let next_is_path = next.split(' ').next().is_some_and(|word| word.trim_end_matches('.').contains(['/', '.', '_']));
+    let is_wide_mark = |c: char| is_wide(c) && !c.is_alphanumeric();
     text.ends_with(is_wide) && next.starts_with(is_wide)
+        || text.ends_with(is_wide_mark)
+        || next.starts_with(is_wide_mark)
         || text.strip_suffix(['—', '–']).is_some_and(|before| !before.ends_with(' '))
         || (text.ends_with(['/', '.', '_', '=']) && next_is_path && !next.starts_with("http") && is_in_address(text))
 }

@@ -23,8 +23,10 @@ pub(super) fn write(pages: Vec<Vec<Item>>, fence_code: bool) -> String {
         // The left edges of the bullets above, outermost first.
         let mut bullets: Vec<f32> = Vec::new();
         for item in rejoined(items) {
+            // A dash may open speech, unless it is under a bullet.
+            let is_marker = |word: &str| is_bullet(word) || (word == "–" && !bullets.is_empty());
             let bullet = match &item {
-                Item::Paragraph(text) if text.heading.is_none() && is_bullet(&text.lines[0].words[0].text) => {
+                Item::Paragraph(text) if text.heading.is_none() && is_marker(&text.lines[0].words[0].text) => {
                     Some(text.lines[0].rect.left)
                 }
                 _ => None,

@@ -6,3 +6,4 @@ mod navigate;
 mod pdf_builder;
 mod pdf_failures;
 mod pdf_layout;
+mod pdf_papers;

@@ -1,4 +1,6 @@
-//! Writes small PDFs from content streams. The fonts are `/R` (regular), `/B` (bold), `/GB`, `/Lost` and `/Bitmap`.
+//! Writes small PDFs from content streams.
+//!
+//! The fonts are `/R` (regular), `/B` (bold), `/I` (italic), `/Math`, `/GB`, `/Lost` and `/Bitmap`.
 
 use std::fmt::Write;
 
@@ -39,16 +41,19 @@ pub(crate) fn pdf(pages: &[impl AsRef<str>]) -> Vec<u8> {
          /Encoding /WinAnsiEncoding >>",
         "42 ".repeat(95)
     );
+    let math =
+        format!("<< /Type /Font /Subtype /Type1 /BaseFont /CMSY10 /FirstChar 0 /Widths [{}] >>", "500 ".repeat(128));
     let kids: Vec<String> = (0..pages.len()).map(|index| format!("{} 0 R", 3 + 2 * index)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!(
             "<< /Type /Pages /Kids [{}] /Count {} /MediaBox [0 0 612 792] \
-             /Resources << /Font << /R {} /B {} /GB {} /Lost {} /Bitmap {bitmap} >> >> >>",
+             /Resources << /Font << /R {} /B {} /I {} /Math {math} /GB {} /Lost {} /Bitmap {bitmap} >> >> >>",
             kids.join(" "),
             pages.len(),
             simple("Helvetica"),
             simple("Helvetica-Bold"),
+            simple("Helvetica-Oblique"),
             composite("GB-EUC-H", "GB1"),
             composite("Identity-H", "Identity"),
         ),

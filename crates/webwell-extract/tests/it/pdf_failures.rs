@@ -89,12 +89,13 @@ proptest! {
         let mut page = text(72, 500, "Anchor");
         for (x, y, kind) in marks {
             let (x, y) = (60 + 45 * x, 200 + 7 * y);
-            page += &match ["12", "3.5", "word", "Two words", "a rather longer run of words-", "\\225", "....", "1.", "A"].get(kind) {
+            let mark = match ["12", "3.5", "word", "Two words", "a rather longer run of words-", "\\225", "....", "1.", "A"].get(kind) {
                 Some(words) => text(x, y, words),
                 None if kind < 11 => format!("55 {y} m {x} {y} l S\n"),
                 None if kind < 13 => format!("{x} 195 m {x} {y} l S\n"),
                 None => format!("{x} {y} 90 14 re B\n"),
             };
+            page += &mark;
         }
         prop_assert!(read(&[page]).unwrap().content.contains("Anchor"));
     }

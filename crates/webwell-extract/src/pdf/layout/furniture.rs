@@ -6,10 +6,9 @@ use super::Sheet;
 use crate::pdf::geometry::{Rect, median};
 use crate::pdf::paint::Role;
 use crate::pdf::phrases::Phrase;
-use crate::pdf::text::{is_caption, is_note};
+use crate::pdf::tables::MARGIN;
+use crate::pdf::text::{bare, is_caption, is_note};
 
-/// The share of a page's height, at the top and at the bottom, where they can be.
-const MARGIN: f32 = 0.16;
 /// Within this share of the edge, a line that starts or ends with a number is taken as one without a second page.
 const OUTER_MARGIN: f32 = 0.085;
 const MAX_LINES: usize = 4;
@@ -22,8 +21,8 @@ struct Candidate {
     height: i32,
     /// Its text as it is, and with its first or last number counted from the page's.
     spellings: Vec<String>,
-    /// Whether it is a page number, or is beside one.
-    is_numbered: bool,
+    /// Whether it is a page number, is beside one, or repeats a larger heading of its page.
+    is_sure: bool,
     is_large: bool,
 }
 
@@ -40,8 +39,10 @@ pub(in crate::pdf) fn remove_furniture(sheets: &mut [&mut Sheet]) {
         }
     }
     let repeats = |candidate: &Candidate| {
-        let pages =
-            candidate.spellings.iter().map(|text| by_text[&(candidate.height, &**text)].len()).max().unwrap_or(0);
+        let pages_with = |text: &String| by_text[&(candidate.height, &**text)].len();
+        let pages = candidate.spellings.iter().map(pages_with).max().unwrap_or(0);
+        // All but the last spelling hold a number that counts the pages, as no title does.
+        let counts_pages = candidate.spellings.iter().rev().skip(1).any(|text| pages_with(text) > 2);
         // Slides and chapters repeat their titles, but not on most pages.
         let needed = if candidate.is_large {
             (sheets.len() * 3 / 4).max(3)
@@ -50,9 +51,9 @@ pub(in crate::pdf) fn remove_furniture(sheets: &mut [&mut Sheet]) {
         } else {
             3
         };
-        pages >= needed
+        pages >= needed || counts_pages
     };
-    let (sure, unsure): (Vec<_>, Vec<_>) = candidates.iter().partition(|line| line.is_numbered || repeats(line));
+    let (sure, unsure): (Vec<_>, Vec<_>) = candidates.iter().partition(|line| line.is_sure || repeats(line));
     // A header that names its section may appear only once, but it stands where the others do.
     let mut pages_at: HashMap<i32, HashSet<usize>> = HashMap::new();
     for line in &sure {
@@ -131,18 +132,25 @@ fn candidates(page: usize, sheet: &Sheet) -> Vec<Candidate> {
                 let is_title =
                     line.style.face.bold && line.size() >= usual_size && near > OUTER_MARGIN * bounds.height();
                 let is_large = (line.size() > 1.2 * usual_size || is_title) && !is_page_number(&line.text);
+                let is_echo = from_top && near < outermost && is_echo(line, &sheet.lines);
                 Candidate {
                     page,
                     line: index,
                     height: (near / 3.0) as i32 * if from_top { 1 } else { -1 },
-                    spellings: spellings(&line.text, (!is_large).then_some(page)),
-                    is_numbered: is_numbered && near < outermost && !is_large,
+                    spellings: spellings(&line.text, (!is_large || has_page_number(line)).then_some(page)),
+                    is_sure: (is_numbered && near < outermost && !is_large) || is_echo,
                     is_large,
                 }
             },
         ));
     }
     found
+}
+
+/// Whether the page says the same again in larger type.
+fn is_echo(line: &Phrase, page: &[Phrase]) -> bool {
+    let text = bare(&line.text);
+    text.len() > 3 && page.iter().any(|other| other.size() > 1.2 * line.size() && bare(&other.text) == text)
 }
 
 /// A line whose figures change in any other way than by counting pages is data.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod furniture;
+mod line_numbers;
 mod order;
 mod paragraphs;
 
@@ -48,8 +49,10 @@ pub(super) fn sheets(page: Painted) -> Vec<Sheet> {
         let mut phrases = phrases(words, &rules.uprights);
         let after = phrases.last().map_or(0, |last| last.order + 1);
         phrases.extend(labels.drain(..).zip(after..).map(|(label, order)| as_level(label, turns, order)));
-        let tables = take_tables(&mut phrases, &rules);
-        Sheet { bounds: page.bounds.turned(turns), lines: lines(phrases), tables, figures: rules.figures }
+        line_numbers::remove_line_numbers(&mut phrases);
+        let bounds = page.bounds.turned(turns);
+        let tables = take_tables(&mut phrases, &rules, bounds);
+        Sheet { bounds, lines: lines(phrases), tables, figures: rules.figures }
     });
     sheets.collect()
 }

@@ -5,6 +5,7 @@ use super::blocks::Block;
 use crate::pdf::geometry::Rect;
 use crate::pdf::paint::{Role, Style};
 use crate::pdf::phrases::Phrase;
+use crate::pdf::strokes::gap;
 use crate::pdf::text::{ends_sentence, is_bullet, is_caption, is_list_marker, is_wide, section_depth, starts_lower};
 
 pub(in crate::pdf) struct Paragraph {
@@ -89,6 +90,11 @@ fn emphasis(line: &Phrase) -> Option<(bool, u32)> {
     words.all(|word| look(word.style) == look(line.style)).then_some(look(line.style))
 }
 
+/// Whether a line is an entry with parts set well apart, as in a glossary or a form.
+fn has_columns(line: &Phrase) -> bool {
+    line.words.windows(2).any(|pair| gap(&pair[0], &pair[1]) > 2.0)
+}
+
 fn starts_paragraph(above: &[Phrase], line: &Phrase, below: Option<&Phrase>, right: f32) -> bool {
     let last = &above[above.len() - 1];
     let size = last.size();
@@ -98,6 +104,9 @@ fn starts_paragraph(above: &[Phrase], line: &Phrase, below: Option<&Phrase>, rig
     }
     if is_code(last) && is_code(line) {
         return false;
+    }
+    if has_columns(last) && has_columns(line) {
+        return true;
     }
     let opener = &line.words[0];
     let is_wrapped = right - last.rect.right

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unpdf::parser::backend::{BackendFontInfo, GlyphAdvance, PdfBackend, RawBackend, ResourceScope, TextSuppression};
 
 use super::legacy::LegacyCharsets;
-
+use super::tex;
 use crate::pdf::geometry::median;
 use crate::pdf::text::is_wide;
 
@@ -39,6 +39,7 @@ pub(super) struct Font {
     /// The size of its em when the font size is 1.
     pub em: f32,
     is_symbols: bool,
+    tex: Option<&'static str>,
     scope: ResourceScope,
     name: Vec<u8>,
     cache: HashMap<Vec<u8>, Rc<[Glyph]>>,
@@ -59,8 +60,10 @@ impl Fonts {
             self.listed.entry(scope).or_insert_with(list).iter_mut().find(|font| font.0.name == name)?;
         Some(*index.get_or_insert_with(|| {
             let lower = info.base_font.to_ascii_lowercase();
+            let untagged = lower.split_once('+').map_or(&*lower, |(_, name)| name);
             self.loaded.push(Font {
-                face: face(info, lower.split_once('+').map_or(&lower, |(_, name)| name)),
+                face: face(info, untagged),
+                tex: tex::table(untagged),
                 vertical: file.is_vertical_font(scope, name),
                 em: em(file, scope, name),
                 is_symbols: ["wingding", "webding"].iter().any(|name| lower.contains(name)),
@@ -104,11 +107,29 @@ impl Font {
         if let Some(glyphs) = self.cache.get(bytes) {
             return Rc::clone(glyphs);
         }
-        let glyphs: Rc<[Glyph]> = self.decode(file, legacy, bytes).into();
+        let glyphs: Rc<[Glyph]> =
+            self.decode_tex(file, legacy, bytes).unwrap_or_else(|| self.decode(file, legacy, bytes)).into();
         if bytes.len() <= MAX_CACHED_BYTES {
             self.cache.insert(bytes.to_vec(), Rc::clone(&glyphs));
         }
         glyphs
+    }
+
+    /// `None` unless this is one of TeX's mathematics fonts, with a byte for each glyph.
+    fn decode_tex(&self, file: &RawBackend, legacy: &LegacyCharsets, bytes: &[u8]) -> Option<Vec<Glyph>> {
+        let table = self.tex?;
+        file.glyph_advances(self.scope, &self.name, bytes).filter(|glyphs| glyphs.len() == bytes.len())?;
+        let mut glyphs = Vec::new();
+        for &code in bytes {
+            let mut decoded = self.decode(file, legacy, &[code]);
+            if let [glyph] = &mut decoded[..]
+                && let Some(character) = tex::character(table, code, &glyph.text)
+            {
+                glyph.text = character.to_string().into();
+            }
+            glyphs.append(&mut decoded);
+        }
+        Some(glyphs)
     }
 
     fn decode(&self, file: &RawBackend, legacy: &LegacyCharsets, bytes: &[u8]) -> Vec<Glyph> {

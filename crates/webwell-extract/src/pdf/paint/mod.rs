@@ -5,6 +5,7 @@ mod legacy;
 mod lexer;
 mod paths;
 mod show;
+mod tex;
 mod words;
 
 use std::collections::HashMap;

@@ -144,8 +144,8 @@ impl<'a> Page<'a> {
             let (rect, size) = (bounds(&line), line[0].size());
             let is_apart = y - rect.bottom > 1.5 * size || taken.iter().any(|table| table.touches(rect));
             let is_wide = line.len() == 1 && rect.width() > 0.7 * area.width() && rect.left < area.left + 3.0 * size;
-            if is_apart || is_wide || is_caption(&line[0].text) || self.is_ruled(area, rect.center().1, y + 0.3 * size)
-            {
+            let is_title = is_caption(&line[0].text) || size > 1.3 * self.lines[start][0].size();
+            if is_apart || is_wide || is_title || self.is_ruled(area, rect.center().1, y + 0.3 * size) {
                 break;
             }
             let is_indented = rect.left > area.left + 0.2 * area.width();

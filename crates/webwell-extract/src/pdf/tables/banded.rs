@@ -1,13 +1,16 @@
 //! Finds tables whose rows are ruled off or shaded but whose columns are not. Their cells may be whole paragraphs.
 
-use super::lookalikes::is_plausible;
+use super::lookalikes::{PROSE_EMS, is_plausible};
 use super::rules::Rules;
 use super::{Table, rows, text_lines};
 use crate::pdf::geometry::Rect;
 use crate::pdf::phrases::Phrase;
+use crate::pdf::strokes::gap;
 use crate::pdf::text::{is_caption, is_list_marker, is_note};
 
-const MIN_BANDS: usize = 3;
+/// A header and a body, as journals rule their tables.
+const MIN_BANDS: usize = 2;
+const MIN_ROWS: usize = 3;
 const MIN_WIDTH: f32 = 80.0;
 /// Lines whose ends are this close in points belong to one table.
 const SLACK: f32 = 4.0;
@@ -45,8 +48,10 @@ pub(super) fn tables(stack: &[Rect], phrases: &[Phrase], rules: &Rules) -> Vec<T
             Rect { top: area.bottom, bottom: area.bottom + reach, ..area },
         ];
         let goes_on = beside.into_iter().flat_map(inside).any(|line| is_divided(&line) && !is_labelled(&line));
-        let table = rows::table(&lines, rules).filter(|table| !goes_on && table.full_rows() >= MIN_BANDS)?;
-        is_plausible(&table, &lines, rules).then_some(table)
+        let table = rows::table(&lines, rules).filter(|table| !goes_on && table.full_rows() >= MIN_ROWS)?;
+        // So few lines could as well frame a page's columns, so the text must look like cells.
+        let is_framed = run.len() > MIN_BANDS || (run[0].0.height() <= run[1].0.height() && holds_cells(&lines));
+        (is_framed && is_plausible(&table, &lines, rules)).then_some(table)
     };
     runs.filter_map(table).collect()
 }
@@ -59,6 +64,12 @@ fn is_labelled(line: &[&Phrase]) -> bool {
     is_caption(&line[0].text) || is_note(&line[0].text)
 }
 
+/// Whether most lines are divided, and many of their parts are short.
+fn holds_cells(lines: &[Vec<&Phrase>]) -> bool {
+    let is_row = |line: &&Vec<&Phrase>| is_divided(line) && line.iter().any(|phrase| phrase.ems() < PROSE_EMS);
+    lines.iter().filter(is_row).count() * 2 > lines.len()
+}
+
 /// Whether a band holds cells, or one short line such as a subheading.
 fn is_row(band: Rect, lines: &[Vec<&Phrase>]) -> bool {
     const MAX_LINES: usize = 15;
@@ -66,12 +77,17 @@ fn is_row(band: Rect, lines: &[Vec<&Phrase>]) -> bool {
     let is_beside = |a: &&Phrase| {
         phrases().any(|b| a.rect.right < b.rect.left && a.rect.y_overlap(b.rect) > 0.0 && !is_list_marker(&a.text))
     };
+    // Close headings can run together into one phrase.
+    let is_headings =
+        |phrase: &Phrase| lines.len() == 1 && phrase.words.windows(2).any(|pair| gap(&pair[0], &pair[1]) > 0.7);
     let fits = |phrase: &&Phrase| {
-        phrase.rect.width() < 0.85 * band.width() && band.grown(SLACK).x_overlap(phrase.rect) >= phrase.rect.width()
+        (phrase.rect.width() < 0.85 * band.width() || is_headings(phrase))
+            && band.grown(SLACK).x_overlap(phrase.rect) >= phrase.rect.width()
     };
     match lines {
         [] => band.height() < 15.0,
-        [first, ..] if lines.len() > MAX_LINES || is_labelled(first) || !phrases().all(fits) => false,
+        [first, ..] if is_labelled(first) || !phrases().all(fits) => false,
+        _ if lines.len() > MAX_LINES && !holds_cells(lines) => false,
         [only] if only.len() == 1 => band.height() < 2.6 * only[0].size(),
         _ => phrases().any(is_beside) && !lines.iter().any(|line| is_caption(&line[0].text)),
     }

@@ -4,7 +4,7 @@ use super::Table;
 use super::rules::{Rules, between};
 use crate::pdf::geometry::{Rect, median};
 use crate::pdf::phrases::Phrase;
-use crate::pdf::text::{is_list_marker, section_depth, starts_lower};
+use crate::pdf::text::{bare, is_enumerator, is_list_marker, section_depth, starts_lower};
 
 /// Lines of running text are at least this many ems wide.
 pub(super) const PROSE_EMS: f32 = 12.0;
@@ -31,7 +31,8 @@ pub(super) fn is_plausible(table: &Table, lines: &[Vec<&Phrase>], rules: &Rules)
     };
 
     let is_code = !has_figures && overall(|phrase| phrase.style.face.mono) > 0.7;
-    let is_formula = overall(|phrase| phrase.text.contains(['=', '∑', '∫', '≤', '∈', '{', '}'])) > 0.16;
+    let is_formula =
+        overall(|phrase| phrase.text.contains(['=', '∑', '∫', '≤', '∈', '{', '}'])) > 0.16 || is_equation(table);
     let wide_columns =
         (0..columns).filter(|&column| share(table, column, |phrase| phrase.ems() > PROSE_EMS) > 0.6).count();
     let is_other_text = is_code || is_formula || wide_columns * 3 > columns * 2 || is_contents(table, is_list);
@@ -46,6 +47,7 @@ pub(super) fn is_plausible(table: &Table, lines: &[Vec<&Phrase>], rules: &Rules)
         && !is_stretched
         && !is_chart
         && !is_listing(table)
+        && !is_front_matter(table)
         && (is_ruled || has_figures || !is_ragged(table))
 }
 
@@ -72,6 +74,20 @@ fn is_contents(table: &Table, is_numbered: bool) -> bool {
     has_titles
         && pages.len() * 10 >= table.full_rows() * 7
         && (is_in_order && (columns <= 4 || is_numbered) || (has_leaders && columns == 2))
+}
+
+/// Displayed mathematics: fractions, limits and matrices scattered round an equals sign.
+fn is_equation(table: &Table) -> bool {
+    let is_tag = |phrase: &Phrase| phrase.text.starts_with('(') && is_enumerator(&phrase.text);
+    let is_numbered = table.rows.iter().filter_map(|row| row.last()?.last()).any(is_tag);
+    let has_equals = |test: fn(&str) -> bool| table.cells().flatten().any(|phrase| test(&phrase.text));
+    (is_numbered && has_equals(|text| text.contains('=')))
+        || (table.fill() < 0.8 && has_equals(|text| text.starts_with('=') || text.ends_with('=')))
+}
+
+/// A paper's keywords beside its abstract.
+fn is_front_matter(table: &Table) -> bool {
+    matches!(&table.rows[0][..], [_, right] if right.first().is_some_and(|line| bare(&line.text) == "abstract"))
 }
 
 /// Code with its lines numbered.

@@ -5,10 +5,12 @@ mod banded;
 mod columns;
 mod grid;
 mod lookalikes;
+mod margins;
 mod rows;
 mod ruled;
 mod rules;
 
+pub(super) use self::margins::MARGIN;
 pub(super) use self::rules::Rules;
 use super::geometry::Rect;
 use super::phrases::Phrase;
@@ -72,7 +74,7 @@ fn place(word: &super::paint::Word) -> (u32, u32) {
 }
 
 /// Takes the tables' text out of `phrases`.
-pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules) -> Vec<Table> {
+pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules, page: Rect) -> Vec<Table> {
     let mut tables = Vec::new();
     for grid in grid::grids(rules) {
         if let Some(table) = ruled::table(&grid, phrases, rules) {
@@ -80,6 +82,7 @@ pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules) -> Vec<Table
             tables.push(table);
         }
     }
+    let outer = margins::take_outer_lines(phrases, page);
     for stack in banded::stacks(rules) {
         for table in banded::tables(&stack, phrases, rules) {
             table.take_from(phrases);
@@ -90,6 +93,8 @@ pub(super) fn take_tables(phrases: &mut Vec<Phrase>, rules: &Rules) -> Vec<Table
         table.take_from(phrases);
         tables.push(table);
     }
+    phrases.extend(outer);
+    phrases.sort_by_key(|phrase| phrase.order);
     tables
 }
 

@@ -1,10 +1,12 @@
 //! Decides which paragraphs are headings, and their levels: from bookmarks, tags, section numbers and type.
 
+mod levels;
+
 use std::collections::{BTreeMap, HashMap};
 
 use unpdf::parser::backend::RawOutlineItem;
 
-use super::geometry::median;
+use self::levels::Counter;
 use super::layout::{Item, Paragraph};
 use super::paint::{Face, Role, Style};
 use super::phrases::Phrase;
@@ -35,9 +37,23 @@ impl Look {
         Self { half_points: (style.size * 2.0).round() as u32, bold: face.bold, upright: !face.italic, face, color }
     }
 
+    /// Small capitals count at the size of their initials.
+    fn of(paragraph: &Paragraph) -> Self {
+        let (line, mut style) = (&paragraph.lines[0], paragraph.style());
+        if is_capitals(&line.text) {
+            let sizes = line.words.iter().filter(|word| word.text.contains(char::is_alphabetic));
+            style.size = sizes.map(|word| word.style.size).fold(style.size, f32::max).min(1.3 * style.size);
+        }
+        Self::new(style)
+    }
+
     fn rank(self) -> (u32, bool, bool) {
         (self.half_points, self.bold, self.upright)
     }
+}
+
+fn is_capitals(text: &str) -> bool {
+    text.len() > 3 && text.contains(char::is_uppercase) && text.chars().all(|c| c.is_uppercase() || !c.is_alphabetic())
 }
 
 fn paragraphs(items: &[Item]) -> impl Iterator<Item = &Paragraph> {
@@ -68,6 +84,7 @@ pub(super) fn mark_headings(pages: &mut [Vec<Item>], outline: &[RawOutlineItem])
         return;
     };
     let bookmarks = bookmark_levels(outline);
+    let is_outlined = levels::is_outlined(pages);
     for page in pages.iter_mut() {
         // A page of larger text has its own body; one of small print does not make the usual text a heading.
         let own =
@@ -76,13 +93,40 @@ pub(super) fn mark_headings(pages: &mut [Vec<Item>], outline: &[RawOutlineItem])
         let largest = paragraphs(page).map(|paragraph| paragraph.style().size).fold(0.0, f32::max);
         for index in (0..page.len()).rev() {
             if let [Item::Paragraph(paragraph), rest @ ..] = &mut page[index..] {
-                let context = Context { body, is_largest: paragraph.style().size >= largest, next: rest.first() };
+                let context =
+                    Context { body, is_outlined, is_largest: paragraph.style().size >= largest, next: rest.first() };
                 paragraph.heading = Candidate::new(paragraph).and_then(|text| text.level(&context, &bookmarks));
             }
         }
         join_labels(page);
     }
-    assign_levels(pages);
+    if let Some(first) = pages.first_mut() {
+        unmark_authors(first);
+    }
+    if is_outlined && bookmarks.is_empty() {
+        levels::follow_counters(pages);
+    }
+    levels::follow_looks(pages);
+    levels::close_gaps(pages);
+}
+
+/// What stands between a paper's title and its abstract names its authors.
+fn unmark_authors(page: &mut [Item]) {
+    let is_abstract = |item: &Item| {
+        let Item::Paragraph(paragraph) = item else { return false };
+        ["abstract", "摘要"].iter().any(|word| bare(&paragraph.lines[0].text).starts_with(word))
+    };
+    let Some(end) = page.iter().position(is_abstract) else { return };
+    let mut title_size = 0.0;
+    for item in &mut page[..end] {
+        let Item::Paragraph(paragraph) = item else { continue };
+        let (size, line) = (paragraph.style().size, &paragraph.lines[0]);
+        if size < 0.95 * title_size {
+            paragraph.heading = None;
+        } else if paragraph.heading.is_some() && (line.text.contains(' ') || line.text.contains(is_wide)) {
+            title_size = size;
+        }
+    }
 }
 
 fn bookmark_levels(outline: &[RawOutlineItem]) -> HashMap<String, u8> {
@@ -97,6 +141,8 @@ fn bookmark_levels(outline: &[RawOutlineItem]) -> HashMap<String, u8> {
 
 struct Context<'a> {
     body: Look,
+    /// Whether the document numbers its sections with Roman numerals or Chinese ones.
+    is_outlined: bool,
     /// Whether no text on the page is larger.
     is_largest: bool,
     /// What follows on the page. If it is a heading, it has been marked.
@@ -133,12 +179,7 @@ impl<'a> Candidate<'a> {
             && !is_item
             && !is_caption(&text)
             && !is_note(&text))
-        .then(|| Self {
-            paragraph,
-            title: title.to_owned(),
-            number: number.to_owned(),
-            look: Look::new(paragraph.style()),
-        })
+        .then(|| Self { paragraph, title: title.to_owned(), number: number.to_owned(), look: Look::of(paragraph) })
     }
 
     /// `None` if it is no heading after all.
@@ -159,11 +200,12 @@ impl<'a> Candidate<'a> {
         let is_bold = !body.bold && look.bold && words().all(|word| word.style.face.bold || word.style.face.mono);
         let is_coloured =
             look.face != body.face && words().all(|word| word.style.color != body.color && word.link.is_none());
-        let is_capitals = title.len() > 3
-            && title.contains(char::is_uppercase)
-            && title.chars().all(|c| c.is_uppercase() || !c.is_alphabetic());
+        let is_counted = context.is_outlined && Counter::of(&self.paragraph.lines[0].text).is_some();
         let is_italic = body.upright && words().all(|word| word.style.face.italic);
-        let is_marked = is_bold || is_coloured || is_capitals || (depth.is_some() && (is_italic || scale > 1.05));
+        let is_marked = is_bold
+            || is_coloured
+            || is_capitals(title)
+            || ((depth.is_some() || is_counted) && (is_italic || scale > 1.05));
         if look.face.mono && !body.face.mono && depth.is_none() && !is_bold {
             return None;
         }
@@ -233,31 +275,4 @@ fn join_labels(page: &mut Vec<Item>) {
         }
         joins
     });
-}
-
-/// A heading of unknown level takes that of others with its look, or else goes one below the next more prominent look.
-fn assign_levels(pages: &mut [Vec<Item>]) {
-    let mut known: BTreeMap<(u32, bool, bool), Vec<u8>> = BTreeMap::new();
-    for paragraph in pages.iter().flat_map(|page| paragraphs(page)) {
-        if let Some(level) = paragraph.heading {
-            known.entry(Look::new(paragraph.style()).rank()).or_default().extend((level != UNRANKED).then_some(level));
-        }
-    }
-    let usual = |levels: &Vec<u8>| median(levels.iter().map(|&level| f32::from(level))).map(|level| level as u8);
-    let known: Vec<_> = known.iter().rev().map(|(rank, levels)| (*rank, usual(levels))).collect();
-    let mut levels = BTreeMap::new();
-    let mut above = 0;
-    for (index, &(rank, own)) in known.iter().enumerate() {
-        // A title page must not push the sections down.
-        let ceiling = known[index..].iter().find_map(|lower| lower.1).unwrap_or(6);
-        above = own.unwrap_or(ceiling.min(above + 1)).min(6);
-        levels.insert(rank, above);
-    }
-    for item in pages.iter_mut().flatten() {
-        if let Item::Paragraph(paragraph) = item {
-            let rank = Look::new(paragraph.style()).rank();
-            paragraph.heading =
-                paragraph.heading.map(|level| if level == UNRANKED { levels[&rank] } else { level.min(6) });
-        }
-    }
 }
