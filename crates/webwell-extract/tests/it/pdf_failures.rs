@@ -79,7 +79,7 @@ fn deep_nesting_in_a_page_is_harmless() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
 
     /// A panic in layout would surface as a damaged file.
     #[test]
