@@ -121,7 +121,11 @@ impl Query {
             });
             if !finders.is_empty() {
                 lower.clear();
-                lower.extend(text.bytes().filter(|&byte| byte != b'\\').map(|byte| byte.to_ascii_lowercase()));
+                lower.extend_from_slice(text.as_bytes());
+                lower.make_ascii_lowercase();
+                if text.contains('\\') {
+                    lower.retain(|&byte| byte != b'\\');
+                }
             }
             for (finder, term) in &finders {
                 let whole = finder.find_iter(&lower).filter(|&at| stands_alone(&lower, at..at + finder.needle().len()));
@@ -164,7 +168,11 @@ impl Query {
 /// A 12-bit hash of a word's first three folded characters, which stemming never changes.
 #[inline]
 fn opening(word: &str) -> usize {
-    let hash = word.chars().take(3).fold(0_u32, |hash, c| (hash ^ u32::from(fold(c))).wrapping_mul(0x9E37_79B1));
+    let mix = |hash: u32, c: char| (hash ^ u32::from(c)).wrapping_mul(0x9E37_79B1);
+    let hash = match word.as_bytes().first_chunk::<3>().filter(|bytes| bytes.is_ascii()) {
+        Some(bytes) => bytes.map(|byte| char::from(byte.to_ascii_lowercase())).into_iter().fold(0, mix),
+        None => word.chars().take(3).map(fold).fold(0, mix),
+    };
     (hash >> 20) as usize
 }
 

@@ -1,6 +1,6 @@
 //! Writes small PDFs from content streams.
 //!
-//! The fonts are `/R` (regular), `/B` (bold), `/I` (italic), `/Math`, `/GB`, `/Lost` and `/Bitmap`.
+//! The fonts are `/R` (regular), `/B` (bold), `/I` (italic), `/Math`, `/Cut`, `/GB`, `/Lost` and `/Bitmap`.
 
 use std::fmt::Write;
 
@@ -43,12 +43,15 @@ pub(crate) fn pdf(pages: &[impl AsRef<str>]) -> Vec<u8> {
     );
     let math =
         format!("<< /Type /Font /Subtype /Type1 /BaseFont /CMSY10 /FirstChar 0 /Widths [{}] >>", "500 ".repeat(128));
+    // Its last three glyphs are the ligatures fi, fl and ffi, named by their last letters.
+    let cut = "<< /Type /Font /Subtype /Type1 /BaseFont /Garamond /FirstChar 65 \
+               /Widths [290 260 250 400 520 520 790] /Encoding << /Differences [65 /f /i /l /e /i /l /i] >> >>";
     let kids: Vec<String> = (0..pages.len()).map(|index| format!("{} 0 R", 3 + 2 * index)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!(
             "<< /Type /Pages /Kids [{}] /Count {} /MediaBox [0 0 612 792] \
-             /Resources << /Font << /R {} /B {} /I {} /Math {math} /GB {} /Lost {} /Bitmap {bitmap} >> >> >>",
+             /Resources << /Font << /R {} /B {} /I {} /Math {math} /Cut {cut} /GB {} /Lost {} /Bitmap {bitmap} >> >> >>",
             kids.join(" "),
             pages.len(),
             simple("Helvetica"),

@@ -120,3 +120,17 @@ fn entries_set_in_two_columns_stay_apart() {
     let page = entry(600, "HW", "High water at the harbour bar") + &entry(588, "LW", "Low water at the harbour bar");
     assert_eq!(markdown(&page), "HW High water at the harbour bar\n\nLW Low water at the harbour bar");
 }
+
+#[test]
+fn a_ligature_that_is_mapped_to_its_last_letter_is_mended() {
+    assert_eq!(markdown("BT /Cut 10 Tf 72 600 Td [(ECD)-300(FDD)-300(CBAD)-300(DGD)] TJ ET"), "file flee life effie");
+}
+
+#[test]
+fn close_headings_each_get_their_column() {
+    let rules = [700, 684, 642].map(|y| format!("70 {y} m 260 {y} l S\n")).concat();
+    let header = "BT /R 10 Tf 72 689 Td [(Harbour or landing place)-750(Boats registered)] TJ ET\n";
+    let rows = [(672, "Wick", "about a dozen"), (660, "Looe", "seven"), (648, "Rye", "three")];
+    let page = rules + header + &rows.map(|(y, port, boats)| text(72, y, port) + &text(190, y, boats)).concat();
+    assert!(markdown(&page).starts_with("| Harbour or landing place | Boats registered |\n"), "{}", markdown(&page));
+}

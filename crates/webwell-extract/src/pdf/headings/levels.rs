@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Look, UNRANKED, paragraphs};
+use super::{Look, UNRANKED, is_capitals, paragraphs};
 use crate::pdf::geometry::median;
 use crate::pdf::layout::{Item, Paragraph};
 use crate::pdf::text::section_depth;
@@ -61,7 +61,15 @@ pub(super) fn is_outlined(pages: &[Vec<Item>]) -> bool {
 pub(super) fn follow_counters(pages: &mut [Vec<Item>]) {
     let mut open: Vec<Counter> = Vec::new();
     for heading in headings(pages) {
-        let Some(counter) = Counter::of(&heading.lines[0].text) else { continue };
+        let text = &heading.lines[0].text;
+        let Some(counter) = Counter::of(text) else {
+            // The unnumbered sections at the end stand beside the numbered ones.
+            if !open.is_empty() && (is_capitals(text) || text.starts_with("Appendix")) {
+                open.truncate(1);
+                heading.heading = Some(1);
+            }
+            continue;
+        };
         // A document that starts with decimals has only a list in these styles.
         if open.is_empty() && !matches!(counter, Counter::Roman | Counter::Han) {
             if matches!(counter, Counter::Decimal(_)) {

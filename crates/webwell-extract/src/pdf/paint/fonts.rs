@@ -1,5 +1,6 @@
 //! Turns the bytes of a shown string into glyphs, and a font's name into its style.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -8,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unpdf::parser::backend::{BackendFontInfo, GlyphAdvance, PdfBackend, RawBackend, ResourceScope, TextSuppression};
 
 use super::legacy::LegacyCharsets;
+use super::ligatures::{Truncated, is_suspect};
 use super::tex;
 use crate::pdf::geometry::median;
 use crate::pdf::text::is_wide;
@@ -40,6 +42,7 @@ pub(super) struct Font {
     pub em: f32,
     is_symbols: bool,
     tex: Option<&'static str>,
+    truncated: OnceCell<Option<Truncated>>,
     scope: ResourceScope,
     name: Vec<u8>,
     cache: HashMap<Vec<u8>, Rc<[Glyph]>>,
@@ -64,6 +67,7 @@ impl Fonts {
             self.loaded.push(Font {
                 face: face(info, untagged),
                 tex: tex::table(untagged),
+                truncated: OnceCell::new(),
                 vertical: file.is_vertical_font(scope, name),
                 em: em(file, scope, name),
                 is_symbols: ["wingding", "webding"].iter().any(|name| lower.contains(name)),
@@ -107,12 +111,25 @@ impl Font {
         if let Some(glyphs) = self.cache.get(bytes) {
             return Rc::clone(glyphs);
         }
-        let glyphs: Rc<[Glyph]> =
-            self.decode_tex(file, legacy, bytes).unwrap_or_else(|| self.decode(file, legacy, bytes)).into();
+        let mut glyphs = self.decode_tex(file, legacy, bytes).unwrap_or_else(|| self.decode(file, legacy, bytes));
+        for glyph in glyphs.iter_mut().filter(|glyph| !self.face.mono && is_suspect(glyph)) {
+            if let Some(truncated) = self.truncated.get_or_init(|| Truncated::new(&self.repertoire(file, legacy))) {
+                truncated.mend(glyph);
+            }
+        }
+        let glyphs: Rc<[Glyph]> = glyphs.into();
         if bytes.len() <= MAX_CACHED_BYTES {
             self.cache.insert(bytes.to_vec(), Rc::clone(&glyphs));
         }
         glyphs
+    }
+
+    /// The glyphs of the low codes, where a font's Latin letters and ligatures are.
+    fn repertoire(&self, file: &RawBackend, legacy: &LegacyCharsets) -> Vec<Glyph> {
+        let is_simple = file.glyph_advances(self.scope, &self.name, b"  ").is_some_and(|glyphs| glyphs.len() == 2);
+        let codes: Vec<u8> =
+            if is_simple { (0..=u8::MAX).collect() } else { (0..1024_u16).flat_map(u16::to_be_bytes).collect() };
+        codes.chunks(if is_simple { 1 } else { 2 }).flat_map(|code| self.decode(file, legacy, code)).collect()
     }
 
     /// `None` unless this is one of TeX's mathematics fonts, with a byte for each glyph.

@@ -3,6 +3,7 @@
 mod fonts;
 mod legacy;
 mod lexer;
+mod ligatures;
 mod paths;
 mod show;
 mod tex;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::pdf::geometry::Rect;
+use crate::pdf::paint::Word;
 use crate::pdf::phrases::Phrase;
 use crate::pdf::text::{is_list_marker, is_numeric};
 
@@ -78,11 +79,18 @@ impl Columns {
 
     /// Splits a phrase where a gap wider than a space falls between two columns.
     pub(super) fn split(&self, phrase: &Phrase) -> Vec<Phrase> {
-        let parts = phrase.words.chunk_by(|a, b| {
-            let is_wide = b.rect.left - a.rect.right > space(phrase) || (is_numeric(&b.text) && phrase.is_numeric());
-            !(is_wide && self.span(a.rect).end() < self.span(b.rect).start())
+        let runs = phrase.words.chunk_by(|a, b| {
+            b.rect.left - a.rect.right <= space(phrase) && !(is_numeric(&b.text) && phrase.is_numeric())
         });
-        parts.map(|words| Phrase::new(words.to_vec(), phrase.order, phrase.stroke)).collect()
+        let span = |words: &[Word]| self.span(Rect::around(words.iter().map(|word| word.rect)));
+        let mut parts: Vec<Vec<Word>> = Vec::new();
+        for run in runs {
+            match parts.last_mut() {
+                Some(part) if span(part).end() >= span(run).start() => part.extend_from_slice(run),
+                _ => parts.push(run.to_vec()),
+            }
+        }
+        parts.into_iter().map(|words| Phrase::new(words, phrase.order, phrase.stroke)).collect()
     }
 }
 
