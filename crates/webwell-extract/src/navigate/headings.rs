@@ -61,7 +61,7 @@ fn underline_level(line: &str) -> Option<u8> {
     is_all(b'=').then_some(1).or_else(|| is_all(b'-').then_some(2))
 }
 
-/// Drops link targets, emphasis, backticks, escapes and a trailing `{#id}`.
+/// Drops link targets, emphasis, the tags of subscripts and superscripts, backticks, escapes and a trailing `{#id}`.
 fn plain(marked: &str) -> String {
     let marked = marked.trim();
     let mut rest = marked.strip_suffix('}').and_then(|text| text.rsplit_once("{#")).map_or(marked, |(text, _)| text);
@@ -80,6 +80,9 @@ fn plain(marked: &str) -> String {
             '*' if in_emphasis || rest.trim_start_matches('*').contains('*') => {
                 in_emphasis = !in_emphasis;
                 rest = rest.trim_start_matches('*');
+            }
+            '<' if ["sub>", "sup>"].iter().any(|tag| rest.trim_start_matches('/').starts_with(tag)) => {
+                rest = &rest.trim_start_matches('/')["sub>".len()..];
             }
             '!' if rest.starts_with('[') => {}
             '[' => {

@@ -31,10 +31,20 @@ pub fn fragment(document: &Document, fragment: &str) -> Option<usize> {
     let fragment = fragment.strip_prefix('#').unwrap_or(fragment);
     let id = fragment.split_once(":~:").map_or(fragment, |(id, _)| id);
     let page = id.split('&').find_map(|parameter| parameter.strip_prefix("page=")?.parse().ok());
-    match page {
-        Some(page) => pages(document, page, page).map(|range| range.start),
-        None => by_id(document, &headings(&document.content), id.strip_prefix("nameddest=").unwrap_or(id)),
+    if let Some(page) = page {
+        return pages(document, page, page).map(|range| range.start);
     }
+    let (all, id) = (headings(&document.content), id.strip_prefix("nameddest=").unwrap_or(id));
+    by_id(document, &all, id).or_else(|| by_latex_destination(&all, id))
+}
+
+/// LaTeX names the place of section 3.1 in a PDF `subsection.3.1`.
+fn by_latex_destination(all: &[Heading], id: &str) -> Option<usize> {
+    let number = id.trim_start_matches("sub").strip_prefix("section.")?;
+    let has_number = |heading: &&Heading| {
+        heading.text.split_once(' ').is_some_and(|(first, _)| first.trim_end_matches('.') == number)
+    };
+    all.iter().find(has_number).map(|heading| heading.byte_offset)
 }
 
 /// Reads `p3`, `p3-5`, `pp. 3-5`, `page 3` and the like.

@@ -35,9 +35,9 @@ fn best(content: &str, query: &str, budget: usize) -> String {
 #[test]
 fn headings_skip_code_and_front_matter() {
     let text = "---\n# note: a\n---\nTitle\r\n===\r\n\n````\n```\n# code\n````\n- ```\n  # code\n  ```\n#tag\n\n\
-                - item\n---\n\n## **C#** \\[x\\] [y](z) ##\n\nUnder\n---\n";
+                - item\n---\n\n## **C#** \\[x\\] [y](z) ##\n\nCO<sub>2</sub>\n---\n";
     let found: Vec<_> = headings(text).into_iter().map(|heading| (heading.level, heading.text)).collect();
-    assert_eq!(found, [(1, "Title".into()), (2, "C# [x] y".into()), (2, "Under".into())]);
+    assert_eq!(found, [(1, "Title".into()), (2, "C# [x] y".into()), (2, "CO2".into())]);
 }
 
 #[test]
@@ -57,10 +57,10 @@ fn a_section_is_found_by_any_of_its_names() {
 
 #[test]
 fn a_fragment_must_name_a_heading_exactly() {
-    for name in ["care", "2-daily-use--care", "care:~:text=oil"] {
+    for name in ["care", "2-daily-use--care", "care:~:text=oil", "nameddest=section.2"] {
         assert_eq!(fragment(&manual(), name), MANUAL.find("## 2."), "{name}");
     }
-    for name in ["", "daily", "page=1"] {
+    for name in ["", "daily", "page=1", "subsection.2.1"] {
         assert_eq!(fragment(&manual(), name), None, "{name}");
     }
 }
