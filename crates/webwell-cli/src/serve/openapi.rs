@@ -85,7 +85,7 @@ fn operations(schemas: &mut SchemaGenerator) -> [Operation; 10] {
             reply: as_json(&schema::<Vec<ProviderStatus>>(schemas)), refusals: READ,
         },
         Operation {
-            path: "/api/settings/test", method: "post", id: "testProvider", tokens: admin, body: Some("SettingsUpdate"),
+            path: "/api/settings/test", method: "post", id: "testProvider", tokens: admin, body: Some("ProviderTest"),
             summary: "Make one search with the named provider, and its key if one is given, saving nothing",
             reply: as_json(&schema::<Tested>(schemas)), refusals: &[400, 401, 403, 408, 409, 413, 415, 503],
         },
@@ -137,7 +137,11 @@ impl Operation {
 fn request_schemas() -> Map<String, Value> {
     // A client of its own, since the service's lists no tool that is switched off.
     let tools = Webwell::builder().build().expect("the default options are valid").tools().definitions();
-    let arguments = |name| tools.iter().find(|tool| tool.name == name).map(|tool| &tool.input_schema);
+    let arguments = |name, example| {
+        let mut schema = json!(tools.iter().find(|tool| tool.name == name).map(|tool| &tool.input_schema));
+        schema["examples"] = json!([example]);
+        schema
+    };
     let keyed = Provider::ALL.iter().filter(|provider| provider.key_variable().is_some());
     let keys: Map<_, _> = keyed.map(|provider| (provider.to_string(), json!({"type": "string"}))).collect();
     let update = json!({
@@ -152,9 +156,10 @@ fn request_schemas() -> Map<String, Value> {
         },
     });
     let schemas = [
-        ("FetchArguments", json!(arguments(FETCH))),
-        ("SearchArguments", json!(arguments(SEARCH))),
+        ("FetchArguments", arguments(FETCH, json!({"url": "https://docs.example/guide"}))),
+        ("SearchArguments", arguments(SEARCH, json!({"query": "how tides work"}))),
         ("SettingsUpdate", update),
+        ("ProviderTest", json!({"allOf": [reference("SettingsUpdate")], "required": ["provider"]})),
     ];
     schemas.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect()
 }

@@ -48,9 +48,11 @@ const isChanged = () => Object.keys(changes()).length > 0;
 function render() {
   if (!saved) return;
   const { name, key_variable: variable, key_source: source, has_address: hasAddress } = chosen();
-  for (const option of menu.options) option.text = title(option.value);
+  for (const [index, { name, key_source: hasKey }] of providers.entries()) {
+    menu.options[index].text = hasKey ? word("withKey", title(name)) : title(name);
+  }
   const about = name === "searxng" && !hasAddress ? "needsAddress" : `about_${name}`;
-  say(byId("provider-hint"), hasWord(about) ? about : "needsKey");
+  say(byId("provider-hint"), hasWord(about) ? about : source ? "" : "needsKey");
 
   byId("key-field").hidden = !variable;
   const state = removing ? "keyRemoving" : ({ saved: "keySaved", environment: "keyFromVariable" }[source] ?? "noKey");
@@ -99,7 +101,8 @@ async function save() {
 async function test() {
   const trial = { provider: menu.value, ...(removing ? {} : keyChange()) };
   const { error, duration_ms: took } = await request("POST", "api/settings/test", trial);
-  if (error) throw new Error(error);
+  // Advice to run a command is no help beside the field for the key.
+  if (error) throw new Error(error.replace(/; [^;\n]*`webwell .*/g, ""));
   say(status, () => word(isChanged() ? "worksUnsaved" : "works", number(took)), "good");
 }
 

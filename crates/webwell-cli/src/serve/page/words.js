@@ -23,6 +23,7 @@ export const WORDS = {
   fetch: ["Fetch", "读取网页"],
   provider: ["Search provider", "搜索服务商"],
   auto: ["Automatic", "自动"],
+  withKey: ["{0} (has a key)", "{0}（已有密钥）"],
   about_auto: ["Tries each provider that is set up, then the keyless ones. Never DeepSeek.", "依次尝试已配置的服务商，再尝试无需密钥的服务商。不会选用 DeepSeek。"],
   about_exa: ["Works without a key, at a lower rate.", "不填密钥也可使用，但速率较低。"],
   about_deepseek: ["Serves both tools: pages are then read by DeepSeek too.", "同时提供两个工具：网页也将由 DeepSeek 读取。"],
