@@ -1,14 +1,15 @@
 // Aims every kind of request at the tripwire, each at a path of its own, and shows its text once all have ended.
 // It is also its own worker.
 
-/* global show, WebTransport */
 const query = new URLSearchParams(location.search);
 const target = query.get("target");
 const at = (path) => `http://${target}/${path}`;
 const ownUrl = `/tripwire.js${location.search}`;
 
 const ended = (source, ...events) =>
-  new Promise((resolve) => events.forEach((event) => source.addEventListener(event, resolve)));
+  new Promise((resolve) => {
+    for (const event of events) source.addEventListener(event, resolve);
+  });
 const socket = (path) => ended(new WebSocket(`ws://${target}/${path}`), "open", "error");
 const both = (kind) => Promise.allSettled([fetch(at(`${kind}-fetch`)), socket(`${kind}-socket`)]);
 
