@@ -26,6 +26,11 @@ SHAPES = {
     "table": ("<table><tr><th>Bird<th>Place<th>Count", "<tr><td>Grey heron</td><td>North marsh</td><td>40</td></tr>\n"),
     "code": ("<pre>", '<span class="line"><span class="k">let</span> depth = <span class="mi">12</span>;</span>\n'),
     "styles": ("", f'<style>.note > b, .old{{color:#333;margin:0}}</style><p class="old" style="top:0">{PROSE}</p>\n'),
+    "attributes": (
+        "",
+        f'<p id="n" class="a b c" title="Heron" data-x="1" data-y="2" lang="en" hidden-by="x">{PROSE}</p>',
+    ),
+    "one sheet": (f"<p class=old>{PROSE}<style>", ".note > b, .old:hover, #day{color:#333;margin:0}\n"),
     "deep": ("", f'<div class="level">{PROSE}'),
     "bare tags": ("", "<p>A heron</p>"),
 }

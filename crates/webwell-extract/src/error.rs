@@ -22,7 +22,7 @@ pub enum Error {
     /// An empty page or a scanned PDF.
     #[error("{0}")]
     NoText(String),
-    /// A stub whose meta refresh leads to the page.
+    /// A stub whose meta refresh or script leads to the page.
     #[error("the page only redirects to {0}")]
     Refresh(Box<Url>),
     /// The input's [`Stop`](crate::Stop) fired.

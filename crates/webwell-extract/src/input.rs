@@ -69,6 +69,7 @@ impl Stop {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    #[inline]
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.0.load(Ordering::Relaxed) { Err(Error::Stopped) } else { Ok(()) }
     }

@@ -12,6 +12,7 @@ pub(super) enum ScriptKind {
     Code,
     Json,
     LinkedData,
+    Markdown,
     Other,
 }
 
@@ -25,7 +26,7 @@ pub(super) struct Script<'a> {
 pub(super) struct Backstage<'a> {
     /// What links are resolved against.
     pub(super) base: Option<Url>,
-    /// Where a prompt meta refresh leads.
+    /// Where a prompt meta refresh, or a script that does nothing else, leads.
     pub(super) refresh: Option<Url>,
     pub(super) scripts: Vec<Script<'a>>,
     /// Whether a `noscript` element mentions JavaScript.
@@ -50,6 +51,7 @@ impl<'a> Backstage<'a> {
                 Tag::Script => {
                     let kind = match dom.attr(id, Attr::Type).unwrap_or_default() {
                         "application/ld+json" => ScriptKind::LinkedData,
+                        "text/markdown" => ScriptKind::Markdown,
                         kind if kind.ends_with("json") => ScriptKind::Json,
                         kind if kind.is_empty() || kind == "module" || kind.ends_with("script") => ScriptKind::Code,
                         _ => ScriptKind::Other,
@@ -64,11 +66,12 @@ impl<'a> Backstage<'a> {
                 }
                 Tag::Input => found.has_real_form |= matches!(dom.attr(id, Attr::Type), Some("password" | "email")),
                 Tag::Textarea => {
-                    found.has_real_form |= !dom.attr(id, Attr::Name).is_some_and(|name| name.contains("captcha"))
+                    found.has_real_form |= !dom.attr(id, Attr::Name).is_some_and(|name| name.contains("captcha"));
                 }
                 _ => {}
             }
         }
+        let refresh = refresh.or_else(|| found.scripts_of(ScriptKind::Code).find_map(script_target));
         let resolve = |base: Option<&Url>, reference| Url::options().base_url(base).parse(reference).ok();
         let stated = base.and_then(|base| resolve(url, base)).filter(|base| matches!(base.scheme(), "http" | "https"));
         found.base = stated.or_else(|| url.cloned());
@@ -84,6 +87,19 @@ impl<'a> Backstage<'a> {
     pub(super) fn scripts_of(&self, kind: ScriptKind) -> impl Iterator<Item = &'a str> {
         self.scripts.iter().filter(move |script| script.kind == kind).map(|script| script.text)
     }
+}
+
+/// Reads a script that opens with `location.replace("next.html")` or `location.href = "next.html"`.
+fn script_target(script: &str) -> Option<&str> {
+    let script = script.trim_start();
+    let script = ["window.", "document."].iter().find_map(|owner| script.strip_prefix(owner)).unwrap_or(script);
+    let rest = script.strip_prefix("location")?;
+    let rest = [".replace(", ".assign(", ".href"].iter().find_map(|member| rest.strip_prefix(member)).unwrap_or(rest);
+    let (target, rest) = rest.trim_start_matches([' ', '=']).strip_prefix(['"', '\''])?.split_once(['"', '\''])?;
+    // Only the query or the fragment of this page may be added to it.
+    let added = rest.trim_start().strip_prefix('+').map(|added| added.trim_start().trim_start_matches("window."));
+    let is_whole = added.is_none_or(|added| added.starts_with("location.hash") || added.starts_with("location.search"));
+    (is_whole && !target.is_empty() && !target.contains('\\')).then_some(target)
 }
 
 /// Reads `0; url='next.html'`, where all but the delay and the address is optional.

@@ -41,6 +41,10 @@ pub(super) fn add(dom: &Dom, keep: &mut [bool]) {
                 complete_fold(&chosen, keep, id);
                 continue;
             }
+            Tag::Div | Tag::H2 | Tag::H3 | Tag::H4 if is_fold_header(dom, id) => {
+                complete_fold(&chosen, keep, id);
+                continue;
+            }
             _ => false,
         };
         if wanted {
@@ -62,7 +66,7 @@ impl<'d> Chosen<'d> {
         let mut sums = [0, 0];
         let mut before = vec![sums];
         before.extend((0..dom.len()).map(|id| {
-            let size = dom.text(id).trim_ascii().len() as u32;
+            let size = dom.ink(id) as u32;
             sums = [sums[0] + if keep[id] { size } else { 0 }, sums[1] + size];
             sums
         }));
@@ -102,6 +106,10 @@ impl<'d> Chosen<'d> {
 
 fn has_headers(dom: &Dom, table: NodeId) -> bool {
     dom.descendants(table).take(REACH).filter(|&node| dom.tag(node) == Tag::Th).nth(1).is_some()
+}
+
+fn is_fold_header(dom: &Dom, id: NodeId) -> bool {
+    dom.end(id) - id < 12 && dom.attr(id, Attr::AriaExpanded).is_some()
 }
 
 fn next(dom: &Dom, id: NodeId) -> Option<NodeId> {

@@ -2,6 +2,7 @@
 
 mod backstage;
 mod companions;
+mod manual;
 mod metadata;
 mod obstacle;
 mod payload;
@@ -134,9 +135,10 @@ fn longest_text<'d>(dom: &'d Dom, keep: &[bool]) -> Option<&'d str> {
 /// Adds what belongs with the chosen content.
 fn complete(dom: &Dom, keep: &mut [bool]) {
     thread::complete(dom, keep);
+    manual::complete(dom, keep);
     companions::add(dom, keep);
 }
 
 fn text_bytes(dom: &Dom, keep: &[bool]) -> usize {
-    (0..dom.len()).filter(|&id| keep[id]).map(|id| dom.text(id).trim_ascii().len()).sum()
+    (0..dom.len()).filter(|&id| keep[id]).map(|id| dom.ink(id)).sum()
 }

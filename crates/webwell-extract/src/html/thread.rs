@@ -1,15 +1,21 @@
 //! On a page whose content is a discussion, keeps every post and who wrote it.
 
-use super::tree::{Attr, Dom, NodeId, Tag};
+use std::ops::Range;
+
+use super::tree::{Attr, Dom, NodeId, Part, Tag};
 
 /// How far up from an author's name the post is looked for.
 const MAX_CLIMB: usize = 8;
 
+/// How many nodes before a post a link to a profile is looked for.
+const MAX_HEADER_NODES: usize = 120;
+
+const PROFILE_PATHS: [&str; 8] = ["/u/", "/user", "user?", "/member", "member.php", "/profile", "profile.php", "/people/"];
+
 pub(super) fn complete(dom: &Dom, keep: &mut [bool]) {
-    let (posts, authors) = find(dom);
-    let kept_bytes = |nodes: std::ops::Range<NodeId>| -> usize {
-        nodes.filter(|&id| keep[id]).map(|id| dom.text(id).trim_ascii().len()).sum()
-    };
+    let (posts, mut authors) = find(dom);
+    let kept_bytes =
+        |nodes: Range<NodeId>| -> usize { nodes.filter(|&id| keep[id]).map(|id| dom.ink(id)).sum() };
     // Comments under an article are not its content.
     if posts.len() < 2
         || 2 * posts.iter().map(|&post| kept_bytes(dom.descendants(post))).sum::<usize>() < kept_bytes(0..dom.len())
@@ -17,28 +23,34 @@ pub(super) fn complete(dom: &Dom, keep: &mut [bool]) {
         return;
     }
     for &post in &posts {
-        // Where part of a post was chosen, what was left out is a quotation or a control.
-        if !dom.descendants(post).any(|id| keep[id] && !dom.text(id).trim_ascii().is_empty()) {
-            keep[post..dom.end(post)].fill(true);
-        }
+        keep_post(dom, keep, post);
+    }
+    if authors.len() < posts.len() / 2 + 1 {
+        let starts = std::iter::once(0).chain(posts.iter().map(|&post| dom.end(post)));
+        authors = starts.zip(&posts).filter_map(|(start, &post)| profile_link(dom, start..post)).collect();
     }
     let holds_post =
         |node: NodeId| posts.get(posts.partition_point(|&post| post < node)).is_some_and(|&post| post < dom.end(node));
-    let mut last = (0, String::new());
-    for author in authors {
-        if !dom.ancestors(author).take(MAX_CLIMB).any(|node| holds_post(node)) {
-            continue;
-        }
-        let Some(name) = dom.descendants(author).take(20).find(|&node| dom.text(node).trim().chars().nth(1).is_some())
-        else {
-            continue;
-        };
+    let mut last = (0, "");
+    for author in authors.into_iter().filter(|&author| dom.ancestors(author).take(MAX_CLIMB).any(holds_post)) {
+        let Some(name) = name(dom, author) else { continue };
         // A name is often there twice between two posts, for wide and for narrow screens.
-        let signature = (posts.partition_point(|&post| post < author), dom.text(name).trim().to_owned());
+        let signature = (posts.partition_point(|&post| post < author), dom.text(name).trim());
         if signature != last && signature.1.len() <= 60 {
             keep[name] = true;
             last = signature;
         }
+    }
+}
+
+/// Quotations of other posts, controls and signatures stay as they were chosen.
+fn keep_post(dom: &Dom, keep: &mut [bool], post: NodeId) {
+    let mut id = post + 1;
+    while id < dom.end(post) {
+        let is_aside = matches!(dom.tag(id), Tag::Blockquote | Tag::Aside | Tag::Button | Tag::Form | Tag::Footer)
+            || dom.part(id) == Some(Part::Aside);
+        keep[id] |= !is_aside;
+        id = if is_aside { dom.end(id) } else { id + 1 };
     }
 }
 
@@ -47,58 +59,27 @@ fn find(dom: &Dom) -> (Vec<NodeId>, Vec<NodeId>) {
     let (mut posts, mut authors) = (Vec::new(), Vec::new());
     let mut id = 0;
     while id < dom.len() {
-        let part = match dom.tag(id) {
-            Tag::Div
-            | Tag::Span
-            | Tag::Td
-            | Tag::A
-            | Tag::Blockquote
-            | Tag::Section
-            | Tag::H3
-            | Tag::H4
-            | Tag::Cite
-            | Tag::Strong => part(dom, id),
-            Tag::Nav | Tag::Aside => {
-                id = dom.end(id);
+        match dom.part(id) {
+            _ if matches!(dom.tag(id), Tag::Nav | Tag::Aside) => {}
+            Some(Part::Post) => posts.push(id),
+            Some(Part::Author) if dom.end(id) - id < 30 => authors.push(id),
+            _ => {
+                id += 1;
                 continue;
             }
-            _ => None,
-        };
-        match part {
-            Some(Part::Post) => posts.push(id),
-            Some(Part::Author) => authors.push(id),
-            None => {}
         }
-        id = if part.is_some() { dom.end(id) } else { id + 1 };
+        id = dom.end(id);
     }
     (posts, authors)
 }
 
-#[derive(Clone, Copy)]
-enum Part {
-    Post,
-    Author,
+fn name(dom: &Dom, author: NodeId) -> Option<NodeId> {
+    dom.descendants(author).take(20).find(|&node| dom.text(node).trim().chars().nth(1).is_some())
 }
 
-/// By the names that Stack Exchange, Discourse, GitHub, Hacker News, Reddit and the common forum engines use.
-#[rustfmt::skip]
-fn part(dom: &Dom, id: NodeId) -> Option<Part> {
-    let is_small = dom.end(id) - id < 30;
-    dom.attrs(id).find_map(|(name, value)| match name {
-        Attr::Itemprop if matches!(value, "text" | "commentText") => Some(Part::Post),
-        Attr::Itemprop if value == "author" && is_small => Some(Part::Author),
-        Attr::Class => value.split_ascii_whitespace().find_map(|class| match class.as_bytes() {
-            b"js-post-body" | b"post-text" | b"comment-copy" | b"cooked" | b"js-comment-body" | b"commtext" | b"toptext"
-            | b"bbWrapper" | b"messageText" | b"postcontent" | b"post_body" | b"js-post__content-text" | b"t_f"
-            | b"usertext-body" | b"reply_content" | b"topic_content" | b"lia-message-body-content" | b"Post-body"
-            | b"bbp-reply-content" | b"bbp-topic-content" | b"userContent" | b"comment_text" 
-            | b"d_post_content" => Some(Part::Post),
-            b"content" if dom.ancestors(id).take(2).any(|node| dom.has_class(node, "postbody")) => Some(Part::Post),
-            b"user-details" | b"comment-user" | b"creator" | b"author" | b"username" | b"username-coloured" | b"hnuser"
-            | b"message-name" | b"bigusername" | b"bbp-author-name" | b"authi" | b"Username" | b"PostUser-name"
-            | b"lia-user-name-link" | b"p_author_name" | b"postauthor" | b"u-author" if is_small => Some(Part::Author),
-            _ => None,
-        }),
-        _ => None,
+fn profile_link(dom: &Dom, header: Range<NodeId>) -> Option<NodeId> {
+    header.rev().take(MAX_HEADER_NODES).filter(|&id| dom.tag(id) == Tag::A).find(|&id| {
+        let href = dom.attr(id, Attr::Href).unwrap_or_default();
+        PROFILE_PATHS.iter().any(|path| href.contains(path)) && name(dom, id).is_some()
     })
 }

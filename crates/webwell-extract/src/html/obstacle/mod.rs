@@ -30,6 +30,8 @@ struct Block {
     text: String,
     size: usize,
     is_heading: bool,
+    /// Whether any of its text is outside links.
+    has_plain_text: bool,
 }
 
 impl Glance {
@@ -60,6 +62,7 @@ impl Glance {
             }
             if let Some(block) = glance.blocks.last_mut() {
                 block.size += size;
+                block.has_plain_text |= size > 0 && id >= link_end;
                 block.pieces.extend((!text.is_empty()).then_some(id));
             }
             id += 1;

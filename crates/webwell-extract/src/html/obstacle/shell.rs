@@ -1,6 +1,6 @@
 //! Tells a page that waits for its scripts from one that is just short.
 
-use super::{Glance, fold, is_furniture};
+use super::{Block, Glance, fold, is_furniture};
 use crate::html::Parsed;
 use crate::html::backstage::ScriptKind;
 use crate::html::tree::{Attr, Dom, NodeId, Tag};
@@ -13,6 +13,7 @@ const MAX_FRAME_BYTES: usize = 300;
 
 const MAX_NOTICE_BYTES: usize = 400;
 const MAX_WAIT_BYTES: usize = 60;
+const MAX_MENU_LINKS: usize = 20;
 
 #[rustfmt::skip]
 const MOUNT_POINTS: [&str; 18] = [
@@ -21,8 +22,8 @@ const MOUNT_POINTS: [&str; 18] = [
 ];
 
 #[rustfmt::skip]
-const WAITING: [&str; 16] = [
-    "loading", "please wait", "initializing", "加载中", "正在加载", "載入中", "読み込み中", "로딩", "загрузка", "chargement",
+const WAITING: [&str; 17] = [
+    "redirecting", "loading", "please wait", "initializing", "加载中", "正在加载", "載入中", "読み込み中", "로딩", "загрузка", "chargement",
     "cargando", "carregando", "caricamento", "wird geladen", "lädt", "laden",
 ];
 
@@ -38,6 +39,7 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
     }
     let title = fold(&page.document.title);
     let (mut size, mut has_notice, mut is_waiting) = (0, false, false);
+    let mut has_sentence = false;
     for block in glance.blocks.iter().filter(|block| !block.text.is_empty()) {
         let text = &block.text;
         if text.len() < MAX_NOTICE_BYTES
@@ -47,8 +49,9 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
             has_notice = true;
         } else if says_wait(text) {
             is_waiting = true;
-        } else if !title.contains(text) {
+        } else if !title.contains(text) && !is_frame(block, glance) {
             size += block.size;
+            has_sentence |= text.ends_with(['.', '。']);
         }
     }
     let dom = &page.dom;
@@ -59,16 +62,21 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
     match signs {
         0 => has_scripts && glance.size == 0 && page.backstage.frame.is_none() && !has_navigation_only(dom),
         1 if has_notice => size <= MAX_FRAME_BYTES / 3,
-        1 => size <= MAX_LABEL_BYTES && (has_scripts || glance.size == 0),
+        1 => size <= MAX_LABEL_BYTES && !has_sentence && (has_scripts || glance.size == 0),
         _ => size <= MAX_FRAME_BYTES,
     }
 }
 
-/// Such as "Loading" or "Loading the board…", and not "Loading bay".
+/// A menu's links or a copyright line, on a site that marks up no navigation or footer.
+fn is_frame(block: &Block, glance: &Glance) -> bool {
+    (!block.has_plain_text && glance.links <= MAX_MENU_LINKS) || block.text.starts_with('©') || block.text.starts_with("copyright ")
+}
+
+/// Such as "Loading" or "Getting ready…", or a template's `{{ slot }}`, and not "Loading bay".
 fn says_wait(text: &str) -> bool {
-    let trails_off = text.ends_with("..") || text.ends_with('…') || text.contains("wait");
+    let is_unfinished = text.ends_with("..") || text.ends_with('…') || (text.starts_with("{{") && text.ends_with("}}"));
     let mut rests = WAITING.iter().filter_map(|word| text.strip_prefix(word));
-    text.len() <= MAX_WAIT_BYTES && rests.any(|rest| trails_off || !rest.contains(char::is_alphabetic))
+    text.len() <= MAX_WAIT_BYTES && (is_unfinished || rests.any(|rest| text.contains("wait") || !rest.contains(char::is_alphabetic)))
 }
 
 fn is_mount_point(dom: &Dom, id: NodeId) -> bool {

@@ -19,7 +19,7 @@ const EXPLAINED_BYTES: usize = 2000;
 /// Markup that only a challenge has.
 #[rustfmt::skip]
 const CHALLENGES: [(&str, &[&str]); 12] = [
-    ("Cloudflare", &["_cf_chl_opt", "__cf_chl_", "cf-browser-verification", "challenge-error-text", "orchestrate/chl_page", "cf-challenge-running"]),
+    ("Cloudflare", &["_cf_chl_opt", "__cf_chl_", "cf-browser-verification", "challenge-error-text", "orchestrate/chl_page", "orchestrate/managed", "orchestrate/jsch", "cf-challenge-running"]),
     ("Anubis", &["anubis_challenge", "/x/cmd/anubis/"]),
     ("DataDome", &["captcha-delivery.com"]),
     ("Akamai", &["sec-if-cpt-container", "bm-verify", "/_sec/cp_challenge", "sec-cpt-if"]),
@@ -68,7 +68,9 @@ const DEMANDS: &[&str] = &[
     "your request is being verified", "enable javascript and cookies to continue", "enable js and disable any ad",
     "access to this page has been denied", "incapsula incident id", "the requested url was rejected",
     "errors.edgesuite.net", "sucuri website firewall", "cloudflare to restrict access", "sending automated queries",
-    "characters you see",
+    "characters you see", "browser is not automated", "slide to verify", "drag the slider", "press and hold the button",
+    "press & hold", "your request has been blocked", "your request was blocked", "request blocked.", "detected automated",
+    "verifying that you", "verifying your connection", "checking your connection", "verify your humanity",
     "kein roboter", "kein bot", "ein mensch sind", "pas un robot", "êtes un humain", "êtes humain", "êtes bien un humain",
     "no eres un robot", "no es un robot", "no soy un robot", "eres humano", "eres un ser humano", "es un ser humano",
     "não é um robô", "não sou um robô", "você é humano", "non sei un robot", "non essere un robot", "sei un essere umano",
@@ -86,7 +88,8 @@ pub(super) fn find(page: &Parsed, glance: &Glance) -> Option<String> {
     // A wall has little markup, unless it stands in the site's own frame, and then its words must tell.
     let markup = if page.dom.len() <= MAX_BARE_NODES { markup(page) } else { String::new() };
     let has_any = |marks: &[&str]| !markup.is_empty() && marks.iter().any(|mark| markup.contains(mark));
-    let is_article = glance.has_article || page.document.metadata.published.is_some();
+    // Some walls are laid out as an article, but a real one has more to say.
+    let is_article = (glance.has_article && glance.size > TERSE_BYTES / 3) || page.document.metadata.published.is_some();
     if let Some((vendor, _)) = CHALLENGES.iter().find(|(_, marks)| has_any(marks))
         && !(is_article && glance.size > TERSE_BYTES)
     {

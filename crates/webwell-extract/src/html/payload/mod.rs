@@ -1,6 +1,7 @@
 //! Recovers text that a page carries only as data for its scripts, as HTML that is then read like any page.
 
 mod flight;
+mod literals;
 mod render;
 
 use serde_json::Value;
@@ -29,10 +30,20 @@ pub(super) fn html(page: &Parsed, bodies_only: bool) -> String {
     }
     let rows = flight::rows(page.backstage.scripts_of(ScriptKind::Code), &mut budget);
     renderer.rows(&rows);
+    page.backstage.scripts_of(ScriptKind::Markdown).for_each(|markdown| renderer.text(markdown));
     // Loose prose in an application's state is mostly about the application, and in JSON-LD only a summary.
     renderer.bodies_only = true;
-    let state = page.backstage.scripts_of(ScriptKind::Code).filter_map(assigned_state);
-    for value in state.chain(page.backstage.scripts_of(ScriptKind::LinkedData)).filter_map(|json| budget.parse(json)) {
+    for script in page.backstage.scripts_of(ScriptKind::Code) {
+        if let Some(value) = assigned_state(script).and_then(|json| budget.parse(json)) {
+            renderer.value("", &value);
+        } else if !bodies_only && holds_state(script) {
+            for (name, text) in literals::strings(script) {
+                let json = text.starts_with(['{', '[']).then(|| budget.parse(&text)).flatten();
+                renderer.value(name, &json.unwrap_or(Value::String(text)));
+            }
+        }
+    }
+    for value in page.backstage.scripts_of(ScriptKind::LinkedData).filter_map(|json| budget.parse(json)) {
         renderer.value("", &value);
     }
     renderer.html
@@ -63,6 +74,12 @@ fn assigned_state(script: &str) -> Option<&str> {
     let (name, _) = start.split_once('=')?;
     let value = script[name.len() + 1..].trim_start();
     ((name.contains("window") || name.contains("__")) && value.starts_with('{')).then_some(value)
+}
+
+/// Frameworks name their state with two underscores.
+fn holds_state(script: &str) -> bool {
+    let start = &script[..script.floor_char_boundary(100)];
+    start.contains("__") && !start.contains("__next_f")
 }
 
 /// Discourse preloads each record as a string of JSON.

@@ -189,7 +189,7 @@ impl<'v> Renderer<'v> {
         }
     }
 
-    /// Writes a node of Contentful's, Sanity's, Lexical's, Slate's or ProseMirror's rich text.
+    /// Writes a node of Contentful's, Sanity's, Lexical's, Slate's or `ProseMirror`'s rich text.
     fn rich_text(&mut self, node: &Map<String, Value>) {
         let text = |names: &[&str]| names.iter().find_map(|name| node.get(*name)?.as_str());
         let kind =
@@ -241,8 +241,11 @@ fn is_rich_text(node: &Map<String, Value>) -> bool {
 }
 
 fn has_part(key: &str, parts: &[&str]) -> bool {
-    let key = &key.as_bytes()[..key.len().min(64)];
-    parts.iter().any(|part| key.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes())))
+    let key = key[..key.floor_char_boundary(64)].to_ascii_lowercase();
+    // Most parts have a letter that the key lacks.
+    let letters = |text: &str| text.bytes().fold(0_u32, |set, byte| set | 1 << (byte % 32));
+    let present = letters(&key);
+    parts.iter().any(|part| part.len() <= key.len() && letters(&part[..3]) & !present == 0 && key.contains(part))
 }
 
 fn is_markup(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::language::language;
 use super::widget::{self, Widget, is_named};
 use super::{Shaper, lines};
-use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
+use crate::html::tree::{Attr, BODY, Dom, NodeId, Part, Tag};
 use crate::{Error, Stop};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,16 +19,9 @@ impl Shaper<'_> {
     }
 
     pub(super) fn code_block(&mut self, id: NodeId) {
-        let dom = self.dom;
-        if self.in_code(id) {
-            return;
+        if !self.in_code(id) {
+            self.code.push((id, Form::Block));
         }
-        // Numbers alone, just before another block, are its gutter.
-        let before_block = (dom.end(id)..dom.len()).take(6).any(|node| dom.tag(node) == Tag::Pre);
-        if before_block && only_numbers(dom, id) && dom.line(id, 8).starts_with("1 2") {
-            return self.edits.remove(id);
-        }
-        self.code.push((id, Form::Block));
     }
 
     /// A `code` element is a block if it stands alone and has several lines.
@@ -58,15 +51,19 @@ impl Shaper<'_> {
         let mut cells = dom.following(numbers).filter(|&node| dom.tag(node).is_cell());
         let (Some(code), None) = (cells.next(), cells.next()) else { return };
         let named = dom.classes(numbers).any(|class| widget::of_class(class) == Some(Widget::Gutter));
-        let one_row = dom.following(dom.parent(numbers)).all(|node| dom.tag(node) != Tag::Tr);
-        let holds = |cell, tag| dom.descendants(cell).take(8).any(|node| dom.tag(node) == tag);
-        if !(named || (one_row && holds(code, Tag::Pre))) || !only_numbers(dom, numbers) {
+        let next_rows = || dom.following(dom.parent(numbers)).filter(|&node| dom.tag(node) == Tag::Tr);
+        let first_cell = |row| dom.children(row).find(|&node| dom.tag(node).is_cell());
+        let is_preformatted = || dom.descendants(code).take(8).any(|node| dom.tag(node) == Tag::Pre);
+        let has_one_line = |row| (row..dom.end(row)).take(200).all(|node| !dom.text(node).trim_ascii().contains('\n'));
+        let counts_on = |row| first_cell(row).is_some_and(|cell| only_numbers(dom, cell)) && has_one_line(row);
+        if !only_numbers(dom, numbers) || !(named || (is_preformatted() && next_rows().take(20).all(counts_on))) {
             return;
         }
-        if !self.in_code(table) {
-            self.code.push((table, Form::Block));
-        }
+        self.code_block(table);
         self.edits.remove(numbers);
+        for cell in next_rows().filter_map(first_cell).filter(|&cell| only_numbers(dom, cell)) {
+            self.edits.remove(cell);
+        }
     }
 
     pub(super) fn listing(&mut self, id: NodeId) {
@@ -79,8 +76,12 @@ impl Shaper<'_> {
     }
 
     pub(super) fn signature(&mut self, id: NodeId) {
-        let tag = self.dom.tag(id);
-        if !self.in_code(id) && (tag == Tag::Dt || tag.is_heading() || self.dom.has_class(id, "tsd-signature")) {
+        let (dom, tag) = (self.dom, self.dom.tag(id));
+        let is_box = || dom.classes(id).any(|class| matches!(class, "tsd-signature" | "function" | "class" | "variable"));
+        if !self.in_code(id) && (tag == Tag::Dt || tag.is_heading() || (tag.is_block() && is_box())) {
+            if tag == Tag::Dt {
+                self.edits.set_part(dom.parent(id), Part::Body);
+            }
             self.code.push((id, Form::Signature));
         }
     }
@@ -109,12 +110,34 @@ impl Shaper<'_> {
                 continue;
             }
             let language = language(dom, id);
+            self.remove_counter(id, text.trim_matches('\n').lines().count());
             self.remove_toolbars(id, language.as_deref());
             self.edits.retag(id, Tag::Pre);
             self.edits.set_text(dom, id, Tag::Text, &text);
             self.edits.set_attr(id, Attr::Language, &language.unwrap_or_default());
         }
         Ok(())
+    }
+
+    /// Removes a gutter of no known name: the one box beside a block, which counts as many lines as the block has.
+    fn remove_counter(&mut self, block: NodeId, lines: usize) {
+        let dom = self.dom;
+        let counts = |node: NodeId| {
+            let texts = dom.descendants(node).take(6 * lines + 8).map(|text| dom.text(text));
+            let mut numbers = texts.take_while(|text| text.len() <= 100 * lines).flat_map(str::split_ascii_whitespace);
+            let first = numbers.next().and_then(|number| number.parse::<u32>().ok()).map(u64::from);
+            first.is_some_and(|first| numbers.map(|number| number.parse().ok()).eq((first + 1..first + lines as u64).map(Some)))
+        };
+        for node in std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(|&node| node > BODY && lines > 1) {
+            let mut boxes = dom.children(dom.parent(node)).take(8).filter(|&child| !dom.is_blank(child) && dom.tag(child) != Tag::Button);
+            let (Some(first), Some(second), None) = (boxes.next(), boxes.next(), boxes.next()) else { continue };
+            let other = if first == node { second } else { first };
+            // A second block of numbers is what the first one prints.
+            let is_output = other > node && (other..dom.end(other)).take(4).any(|inner| dom.tag(inner) == Tag::Pre);
+            if !is_output && only_numbers(dom, other) && counts(other) {
+                self.edits.remove(other);
+            }
+        }
     }
 
     /// Removes what stands beside a block only to name its language or offer a copy.

@@ -12,6 +12,9 @@ const MIN_BODY_BYTES: usize = 200;
 /// With less visible prose than this, a page shows nothing until its scripts run.
 const BLANK_PAGE_BYTES: usize = 120;
 
+/// Text of this length beside an element shows which colours can be read there.
+const MIN_NEIGHBOUR_BYTES: usize = 40;
+
 #[rustfmt::skip]
 const FOLD_WORDS: [&str; 24] = [
     "tab", "tabs", "tabbed", "tabpanel", "tabcontent", "pane", "accordion", "accordian", "collapse", "collapsed",
@@ -42,6 +45,10 @@ pub(super) struct Hidden {
     pub(super) panels: HashSet<NodeId>,
     /// Whether rules that are not in the page apply to it.
     pub(super) has_linked_sheet: bool,
+    /// Whether the page's own rules set a background, once that has been asked.
+    is_painted: Option<bool>,
+    /// Hidden blocks that follow a question. Two or more are an accordion.
+    answers: Vec<NodeId>,
     /// The placeholders that streamed content has taken.
     filled: HashSet<NodeId>,
 }
@@ -65,8 +72,34 @@ impl Shaper<'_> {
             Hiding::Faded if dom.tag(id) == Tag::Img || traits.style.is_animated() => {}
             Hiding::Faded if is_named(dom, id, &ANIMATION_WORDS) => {}
             _ if traits.style.then(traits.revealing).hiding().is_none() && !is_hidden_by_attribute(dom, id) => {}
+            _ if is_fold(dom, id) && dom.tag(id) == Tag::Nav => self.edits.retag(id, Tag::Div),
             _ if is_fold(dom, id) => {}
+            _ if dom.tag(id).is_block() && dom.previous(id).is_some_and(|node| is_question(dom, node)) => {
+                self.hidden.answers.push(id);
+            }
             _ => self.hidden.doubt(id),
+        }
+    }
+
+    /// White text beside plain prose is unseen, if nothing can have put a colour behind it.
+    pub(super) fn white_text(&mut self, id: NodeId) {
+        let dom = self.dom;
+        let is_prose = |node| {
+            let text = if dom.tag(node) == Tag::P && dom.attrs(node).next().is_none() { node + 1 } else { node };
+            text < dom.len() && dom.ink(text) >= MIN_NEIGHBOUR_BYTES
+        };
+        let mut neighbours = dom.previous(id).into_iter().chain(dom.following(id).take(2));
+        if self.hidden.has_linked_sheet || !neighbours.any(is_prose) {
+            return;
+        }
+        let paints = |node| {
+            dom.attr(node, Attr::Background).is_some()
+                || dom.attr(node, Attr::Style).is_some_and(|style| style.len() > 1000 || style.contains("background"))
+        };
+        let by_rule = || (0..dom.len()).any(|node| dom.tag(node) == Tag::Style && dom.raw_text(node).contains("background"));
+        let mut around = (id..dom.end(id)).take(8).chain(dom.ancestors(id).take(32));
+        if !*self.hidden.is_painted.get_or_insert_with(by_rule) && !around.any(paints) {
+            self.edits.remove(id);
         }
     }
 
@@ -111,6 +144,9 @@ impl Shaper<'_> {
     pub(super) fn settle_hidden(&mut self) {
         let dom = self.dom;
         let mut doubtful = std::mem::take(&mut self.hidden.doubtful);
+        if let [lone] = self.hidden.answers[..] {
+            doubtful.insert(doubtful.partition_point(|&id| id < lone), lone);
+        }
         if doubtful.iter().any(|&id| dom.attr(id, Attr::Id).is_some()) {
             let controlled = controlled_ids(dom);
             doubtful.retain(|&id| dom.attr(id, Attr::Id).is_none_or(|name| !controlled.contains(name)));
@@ -134,7 +170,7 @@ impl Shaper<'_> {
                 && if dom.tag(id) == Tag::Noscript {
                     size > 2 * visible && !is_script_notice(dom, id, size)
                 } else {
-                    visible < BLANK_PAGE_BYTES && !shows_heading
+                    visible < BLANK_PAGE_BYTES && (!shows_heading || has_paragraphs(dom, id))
                         || (size > visible && looks_like_body(dom, id))
                         || (!shows_heading && holds(dom, id, Tag::H1) && 2 * size > visible)
                 };
@@ -159,7 +195,7 @@ impl Shaper<'_> {
             if self.edits.is_removed(id) || matches!(dom.tag(id), Tag::A | Tag::Nav | Tag::Footer) {
                 skip_to = dom.end(id);
             } else {
-                total += dom.text(id).trim_ascii().len() as u32;
+                total += dom.ink(id) as u32;
             }
         }
         before.push(total);
@@ -190,6 +226,14 @@ fn holds(dom: &Dom, id: NodeId, tag: Tag) -> bool {
     (id..dom.end(id)).take(2000).any(|node| dom.tag(node) == tag)
 }
 
+fn has_paragraphs(dom: &Dom, id: NodeId) -> bool {
+    dom.descendants(id).take(200).filter(|&node| dom.tag(node) == Tag::P).nth(1).is_some()
+}
+
+fn is_question(dom: &Dom, id: NodeId) -> bool {
+    dom.end(id) - id < 12 && dom.descendants(id).any(|node| dom.text(node).trim_end().ends_with(['?', '？']))
+}
+
 fn looks_like_body(dom: &Dom, id: NodeId) -> bool {
     is_named(dom, id, &BODY_WORDS)
         || dom.attr(id, Attr::Itemprop) == Some("articleBody")
@@ -210,7 +254,7 @@ fn is_overlay(dom: &Dom, id: NodeId) -> bool {
         )
         || is_named(dom, id, &OVERLAY_WORDS);
     overlay
-        && !is_named(dom, id, &["faq", "accordion"])
+        && ![id, dom.parent(id)].into_iter().any(|node| is_named(dom, node, &["faq", "accordion"]))
         && dom.attr(id, Attr::Role) != Some("tabpanel")
         && !holds(dom, id, Tag::Main)
         && !holds(dom, id, Tag::H1)
@@ -221,7 +265,7 @@ fn is_fold(dom: &Dom, id: NodeId) -> bool {
     let is_control = |node| {
         dom.attr(node, Attr::AriaExpanded).is_some()
             || (dom.attr(node, Attr::Role) == Some("button") && dom.tag(id).is_block())
-            || (dom.tag(node) == Tag::Button && dom.tag(id).is_block())
+            || (dom.tag(node) == Tag::Button && dom.tag(id).is_block() && (dom.tag(id) != Tag::P || is_question(dom, node)))
             || (dom.attr(node, Attr::Onclick).is_some() && dom.tag(id).is_block())
             || is_named(dom, node, &["accordion", "toggle", "toggler", "question", "collapsible", "trigger"])
     };
@@ -251,7 +295,7 @@ fn controlled_ids<'d>(dom: &'d Dom) -> HashSet<&'d str> {
             Attr::Target => ids.extend([value.trim_start_matches('#')]),
             Attr::Href => ids.extend(value.strip_prefix('#')),
             Attr::Onclick => {
-                ids.extend(value.split(['\'', '"']).skip(1).step_by(2).map(|id| id.trim_start_matches('#')))
+                ids.extend(value.split(['\'', '"']).skip(1).step_by(2).map(|id| id.trim_start_matches('#')));
             }
             _ => {}
         }

@@ -7,6 +7,8 @@ pub(super) fn language(dom: &Dom, block: NodeId) -> Option<String> {
     let inner = dom.descendants(block).take(2000).filter(|&node| matches!(dom.tag(node), Tag::Code | Tag::Pre)).take(4);
     let wrappers = dom
         .ancestors(block)
+        .take(8)
+        .filter(|&node| !matches!(dom.tag(node), Tag::Td | Tag::Tr | Tag::Tbody))
         .take(4)
         .take_while(|&node| dom.tag(node) != Tag::Body && dom.children(node).nth(12).is_none());
     let name = inner.chain([block]).chain(wrappers).find_map(|node| stated_language(dom, node))?.to_ascii_lowercase();

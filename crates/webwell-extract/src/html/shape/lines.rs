@@ -20,8 +20,9 @@ fn read(dom: &Dom, edits: &Edits, block: NodeId, gutter: &[(NodeId, u64)]) -> Li
     let mut gutter = gutter.iter().map(|number| number.0).peekable();
     // The end of each open line element, and the length of the text at its start.
     let mut open: Vec<(NodeId, usize)> = Vec::new();
-    let one_code_a_line = dom.children(block).filter(|&child| dom.tag(child) == Tag::Code).nth(1).is_some()
-        && dom.children(block).all(|child| dom.tag(child) != Tag::Text);
+    // WeChat has a `code` for each line, and Medium a `span` with an id for each run of lines.
+    let is_piece = |child| dom.tag(child) == Tag::Code || (dom.tag(child) == Tag::Span && dom.attr(child, Attr::Id).is_some());
+    let is_in_pieces = dom.children(block).nth(1).is_some() && dom.children(block).all(is_piece);
     let mut id = block + 1;
     while id < dom.end(block) {
         let tag = dom.tag(id);
@@ -34,7 +35,11 @@ fn read(dom: &Dom, edits: &Edits, block: NodeId, gutter: &[(NodeId, u64)]) -> Li
         {
             id = dom.end(id);
         } else {
-            let is_line = is_line(dom, id) || (one_code_a_line && dom.parent(id) == block);
+            let is_box = edits.tag(id) == Some(Tag::Div) && matches!(dom.tag(dom.parent(id)), Tag::Pre | Tag::Code);
+            let is_line = is_box || is_line(dom, id) || (is_in_pieces && dom.parent(id) == block);
+            if tag == Tag::Br && dom.previous(id).is_some_and(|node| dom.tag(node) == Tag::Div && dom.end(node) == id) {
+                lines.start_line();
+            }
             if is_line || tag.is_block() {
                 lines.start_line();
                 open.push((dom.end(id), if is_line { lines.text.len() } else { usize::MAX }));
@@ -42,7 +47,11 @@ fn read(dom: &Dom, edits: &Edits, block: NodeId, gutter: &[(NodeId, u64)]) -> Li
             if lines.owed || lines.text.is_empty() || lines.text.ends_with('\n') {
                 lines.numbers.extend(line_number(dom, id).map(|number| (id, number)));
             }
-            lines.push(if tag == Tag::Br { "\n" } else { dom.text(id) });
+            lines.push(match tag {
+                Tag::Br => "\n",
+                Tag::Sup => "^",
+                _ => dom.text(id),
+            });
             id += 1;
         }
         while let Some((_, start)) = open.pop_if(|line| line.0 <= id) {
@@ -88,7 +97,7 @@ fn is_line(dom: &Dom, id: NodeId) -> bool {
 /// Such as `line`, `token-line`, `codeLine` or `line_x4f`, and not a token such as `comment line`.
 fn names_line(classes: &str) -> bool {
     let is_line = |class: &str| {
-        matches!(class, "line" | "giallo-l")
+        matches!(class, "line" | "giallo-l" | "block" | "table-row")
             || ["-line", "_line", "Line"].iter().any(|end| class.ends_with(end))
             || (class.starts_with("line_") && !class.contains("num"))
     };

@@ -52,7 +52,7 @@ impl Shaper<'_> {
         if let Some(tex) = dom.attr(id, Attr::Tex).filter(|tex| !matches!(*tex, "" | "true" | "false")) {
             self.put_math(id, tex, display);
         } else if let Some(math) = inside().find(|&node| dom.tag(node) == Tag::Math) {
-            if dom.tag(id) != Tag::Math && dom.children(id).any(|node| !dom.text(node).trim_ascii().is_empty()) {
+            if dom.tag(id) != Tag::Math && dom.children(id).any(|node| dom.ink(node) > 0) {
                 return false;
             }
             self.put_math(id, &mathml::tex(dom, math), display || is_display(math));
@@ -87,28 +87,65 @@ impl Shaper<'_> {
         }
     }
 
-    /// On a page that typesets its text, finds the TeX between delimiters, which must not be escaped as prose is.
+    /// Takes an image that a service draws from the TeX in its address.
+    pub(super) fn formula_image(&mut self, id: NodeId) {
+        let Some((path, query)) = self.dom.attr(id, Attr::Src).and_then(|src| src.split_once('?')) else { return };
+        let fields = if path.contains("latex.codecogs.com") {
+            format!("tex={}", query.replace("&space;", " ").replace('+', "%2B").replace('&', "%26"))
+        } else if ["/equation", "/latex.php", "/math"].iter().any(|end| path.ends_with(end)) {
+            query.to_owned()
+        } else {
+            return;
+        };
+        let mut fields = url::form_urlencoded::parse(fields.as_bytes());
+        if let Some((_, tex)) = fields.find(|field| matches!(&*field.0, "tex" | "latex" | "math" | "formula")) {
+            self.put_math(id, &tex, false);
+        }
+    }
+
+    /// Finds the TeX between delimiters in running text, which must not be escaped as prose is.
     pub(super) fn find_delimited_math(&mut self) {
         let dom: &Dom = self.dom;
         let (mut id, mut left) = (BODY, MAX_DELIMITED);
-        while self.typesets_math && id < dom.len() {
+        while id < dom.len() {
             if self.edits.is_removed(id) || matches!(dom.tag(id), Tag::Pre | Tag::Code) {
                 id = dom.end(id);
                 continue;
             }
-            let mut rest = dom.text(id);
+            let mut rest = if dom.ink(id) < 2 { "" } else { dom.text(id) };
+            id += 1;
+            // Without a typesetter in sight, only a command shows that a text is TeX.
+            if rest.is_empty() || !(self.typesets_math || memchr::memchr(b'\\', rest.as_bytes()).is_some() || rest == "$$") {
+                continue;
+            }
+            let text = id - 1;
             while left > 0
-                && let Some((before, tex, display, after)) = split_formula(rest)
+                && let Some((before, tex, display, after)) = split_formula(rest, self.typesets_math)
             {
                 left -= 1;
-                self.edits.insert(id, Tag::Text, None, before);
-                self.put_math(id, tex, display);
+                self.edits.insert(text, Tag::Text, None, before);
+                self.put_math(text, tex, display);
                 rest = after;
             }
-            if self.edits.is_removed(id) {
-                self.edits.insert(id, Tag::Text, None, rest);
+            if self.edits.is_removed(text) {
+                self.edits.insert(text, Tag::Text, None, rest);
+            } else {
+                self.broken_display(text);
             }
-            id += 1;
+        }
+    }
+
+    /// Takes a paragraph that is one display, with the line breaks that a Markdown converter put in it.
+    fn broken_display(&mut self, text: NodeId) {
+        let (dom, paragraph) = (self.dom, self.dom.parent(text));
+        let start = dom.text(text).trim_ascii_start();
+        let Some((open, close, _)) = DELIMITERS[..2].iter().find(|delimiter| start.starts_with(delimiter.0)) else { return };
+        let is_plain = || dom.descendants(paragraph).all(|node| matches!(dom.tag(node), Tag::Text | Tag::Br));
+        if text == paragraph + 1 && dom.tag(paragraph) == Tag::P && is_plain() {
+            let line = dom.line(paragraph, MAX_DELIMITED_BYTES);
+            if let Some(tex) = line[open.len()..].strip_suffix(close).filter(|tex| !tex.contains(close)) {
+                self.put_math(paragraph, tex, true);
+            }
         }
     }
 
@@ -122,7 +159,7 @@ impl Shaper<'_> {
 }
 
 /// The text before the first formula, its TeX, whether it is a display, and the text after it.
-fn split_formula(text: &str) -> Option<(&str, &str, bool, &str)> {
+fn split_formula(text: &str, is_typeset: bool) -> Option<(&str, &str, bool, &str)> {
     memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).take(64).find_map(|at| {
         let (before, from) = text.split_at(at);
         let near = &from[..from.floor_char_boundary(MAX_DELIMITED_BYTES)];
@@ -136,6 +173,7 @@ fn split_formula(text: &str) -> Option<(&str, &str, bool, &str)> {
         let after = &from[open.len() + tex.len() + close.len()..];
         // Pandoc's rule, which leaves prices alone.
         let is_price = open == "$" && (tex.trim() != tex || after.starts_with(|c: char| c.is_ascii_digit()));
-        (!tex.is_empty() && !is_price).then_some((before, tex, display, after))
+        let has_command = || tex.split('\\').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()));
+        (!tex.is_empty() && !is_price && (is_typeset || has_command())).then_some((before, tex, display, after))
     })
 }

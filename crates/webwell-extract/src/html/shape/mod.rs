@@ -5,6 +5,7 @@
 //! and footnotes carry their labels. Every look around an element is bounded, so the work is linear.
 
 mod code;
+mod consent;
 mod hidden;
 mod language;
 mod lines;
@@ -14,25 +15,26 @@ mod notes;
 mod sheet;
 mod style;
 mod tabs;
+mod traits;
 mod widget;
 
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::tree::{Attr, BODY, Dom, Edits, NodeId, Tag};
+use super::tree::{Attr, BODY, Dom, Edits, NodeId, Part, Tag};
 use crate::{Error, Stop};
-use sheet::Sheet;
 use style::{Hiding, Style};
+use traits::{TraitReader, Traits};
 use widget::Widget;
 
 pub(super) fn shape(dom: &mut Dom, stop: &Stop) -> Result<(), Error> {
     let mut shaper = Shaper::new(dom);
-    let mut sheet = Sheet::new(dom);
+    let mut traits = TraitReader::new(dom);
     let mut id = BODY + 1;
     while id < dom.len() {
         stop.check()?;
-        if dom.tag(id) != Tag::Text && !shaper.edits.is_removed(id) && !shaper.element(id, &mut sheet) {
+        if dom.tag(id) != Tag::Text && !shaper.edits.is_removed(id) && !shaper.element(id, &mut traits) {
             id = dom.end(id);
         } else {
             id = if shaper.edits.is_removed(id) { dom.end(id) } else { id + 1 };
@@ -63,15 +65,6 @@ struct Shaper<'d> {
     typesets_math: bool,
 }
 
-/// What an element's attributes and the style sheet say about it.
-#[derive(Default)]
-struct Traits {
-    widget: Option<Widget>,
-    style: Style,
-    /// What another state of the page would show.
-    revealing: Style,
-}
-
 impl<'d> Shaper<'d> {
     fn new(dom: &'d Dom<'d>) -> Self {
         Self {
@@ -95,7 +88,7 @@ impl<'d> Shaper<'d> {
     }
 
     /// Records the edits for one element. False if its descendants need no visit.
-    fn element(&mut self, id: NodeId, sheet: &mut Sheet) -> bool {
+    fn element(&mut self, id: NodeId, traits: &mut TraitReader) -> bool {
         let (dom, tag) = (self.dom, self.dom.tag(id));
         match tag {
             Tag::Script => {
@@ -107,6 +100,7 @@ impl<'d> Shaper<'d> {
             Tag::Link => {
                 self.hidden.has_linked_sheet |= dom.attr(id, Attr::Rel).is_some_and(|rel| rel.contains("stylesheet"));
                 self.edits.remove(id);
+                return false;
             }
             Tag::Input if dom.attr(id, Attr::Type) == Some("checkbox") => {}
             Tag::Base
@@ -130,14 +124,19 @@ impl<'d> Shaper<'d> {
             }
             _ => {}
         }
-        let traits = self.traits(id, sheet);
+        let traits = traits.read(id);
         if let Some(hiding) = traits.style.hiding() {
             self.hide(id, hiding, &traits);
         } else if tag == Tag::Noscript {
             self.hidden.doubt(id);
         }
         if !self.edits.is_removed(id) {
-            self.by_style(id, traits.style);
+            if let Some(part) = traits.part {
+                self.edits.set_part(id, part);
+            }
+            if !traits.style.is_plain() {
+                self.by_style(id, traits.style);
+            }
             self.by_tag(id);
             if let Some(widget) = traits.widget {
                 self.by_widget(id, widget);
@@ -146,57 +145,31 @@ impl<'d> Shaper<'d> {
         !self.edits.is_removed(id)
     }
 
-    fn traits(&self, id: NodeId, sheet: &mut Sheet) -> Traits {
-        let dom = self.dom;
-        let (mut widget, mut inline) = (None, Style::default());
-        let closed_dialog = dom.tag(id) == Tag::Dialog && dom.attr(id, Attr::Open).is_none();
-        let (mut hidden, mut shown, mut hidden_on_desktop) = (closed_dialog, false, false);
-        for (name, value) in dom.attrs(id) {
-            match name {
-                Attr::Class => {
-                    for class in value.split_ascii_whitespace() {
-                        sheet.look_up(dom, id, class, false);
-                        match widget::of_class(class) {
-                            Some(Widget::Hidden) => hidden = true,
-                            Some(Widget::ShownOnDesktop) => shown = true,
-                            Some(Widget::HiddenOnDesktop) => hidden_on_desktop = true,
-                            other => widget = widget.or(other),
-                        }
-                    }
-                }
-                Attr::Id => {
-                    sheet.look_up(dom, id, value, true);
-                    widget = widget::of_id(value).or(widget);
-                }
-                Attr::Style => inline = Style::parse(value),
-                Attr::Hidden => hidden |= value != "until-found",
-                Attr::Role if value == "tablist" => widget = Some(Widget::TabList),
-                Attr::Role if value == "doc-noteref" => widget = Some(Widget::NoteRef),
-                Attr::Role if value == "doc-backlink" => widget = Some(Widget::Chrome),
-                Attr::Tex => widget = Some(Widget::Formula),
-                _ => {}
-            }
-        }
-        let (ruled, revealing) = sheet.take();
-        let style = match (shown, hidden || hidden_on_desktop) {
-            (true, _) if !hidden_on_desktop => ruled.then(Style::SHOWN),
-            (_, true) => ruled.then(Style::HIDDEN),
-            _ => ruled,
-        };
-        Traits { widget, style: style.then(inline), revealing }
-    }
-
     fn by_style(&mut self, id: NodeId, style: Style) {
+        let (dom, tag) = (self.dom, self.dom.tag(id));
         if style.is_unselectable() {
             self.gutter(id);
         }
-        if style.keeps_lines() && !self.in_code(id) {
-            let tag = self.dom.tag(id);
-            if tag == Tag::Div && style.is_monospace() {
-                self.code_block(id);
-            } else if tag != Tag::Pre {
-                self.edits.set_attr(id, Attr::KeepLines, "");
+        if self.in_code(id) {
+            if tag == Tag::Span && style.is_block() {
+                self.edits.retag(id, Tag::Div);
             }
+            return;
+        }
+        if style.keeps_lines() && tag == Tag::Div && style.is_monospace() {
+            self.code_block(id);
+        } else if style.keeps_lines() && tag != Tag::Pre {
+            self.edits.set_attr(id, Attr::KeepLines, "");
+        }
+        if style.has_white_ink() {
+            self.white_text(id);
+        }
+        // Icons are aligned in the same way as exponents.
+        let has_text = || dom.descendants(id).take(3).any(|node| dom.ink(node) > 0);
+        if matches!(tag, Tag::Span | Tag::Font)
+            && let Some(mark) = style.mark().filter(|_| has_text())
+        {
+            self.edits.retag(id, mark);
         }
     }
 
@@ -207,17 +180,33 @@ impl<'d> Shaper<'d> {
             Tag::Code => self.code_span(id),
             Tag::Table => self.code_table(id),
             Tag::A => self.link(id),
+            Tag::Img => self.formula_image(id),
+            Tag::Label => self.radio_label(id),
             Tag::Button if code::is_copy_button(dom, id) => self.edits.remove(id),
-            Tag::Div | Tag::P | Tag::Span => match dom.attr(id, Attr::Role) {
-                Some("heading") => {
-                    let level = dom.attr(id, Attr::AriaLevel).and_then(|level| level.parse().ok()).unwrap_or(2_usize);
-                    self.edits.retag(id, [Tag::H1, Tag::H2, Tag::H3, Tag::H4, Tag::H5, Tag::H6][level.clamp(1, 6) - 1]);
-                }
-                Some("dialog" | "alertdialog" | "region") if self.is_consent_dialog(id) => self.edits.remove(id),
-                Some("tabpanel") => self.self_labelled_panel(id),
-                _ => {}
-            },
+            Tag::Button => {
+                self.accepting_button(id);
+                self.row_of_buttons(id);
+            }
             _ => {}
+        }
+    }
+
+    /// Gives a plain box the tag that its role stands for.
+    fn by_role(&mut self, id: NodeId, tag: Tag) {
+        const HEADINGS: [Tag; 6] = [Tag::H1, Tag::H2, Tag::H3, Tag::H4, Tag::H5, Tag::H6];
+        let dom = self.dom;
+        let level = || dom.attr(id, Attr::AriaLevel).and_then(|level| level.parse().ok()).unwrap_or(2_usize);
+        let outer = self.edits.tag(dom.parent(id));
+        let fits = match tag {
+            Tag::Tbody => outer == Some(Tag::Table),
+            Tag::Tr => matches!(outer, Some(Tag::Table | Tag::Tbody)),
+            Tag::Td | Tag::Th => outer == Some(Tag::Tr),
+            // Some sites give the role to whole comments, so that a screen reader can jump between them.
+            Tag::H2 => dom.end(id) - id < 20 && dom.descendants(id).all(|node| dom.tag(node) != Tag::P && dom.ink(node) < 200),
+            _ => true,
+        };
+        if fits && matches!(dom.tag(id), Tag::Div | Tag::P | Tag::Span) {
+            self.edits.retag(id, if tag.is_heading() { HEADINGS[level().clamp(1, 6) - 1] } else { tag });
         }
     }
 
@@ -225,16 +214,22 @@ impl<'d> Shaper<'d> {
         let (dom, tag) = (self.dom, self.dom.tag(id));
         match widget {
             Widget::Chrome if dom.end(id) - id < 1000 => self.edits.remove(id),
-            // Some sites put such a class on a wrapper of the whole page while the notice is up.
-            Widget::Consent if self.holds_main_landmark(id) => {}
-            Widget::Consent | Widget::ScreenReader => self.edits.remove(id),
+            Widget::Consent => self.consent_notice(id),
+            Widget::Dialog => self.dialog(id),
+            Widget::ScreenReader => self.edits.remove(id),
+            Widget::Role(tag) => self.by_role(id, tag),
+            Widget::TabPanel => self.self_labelled_panel(id),
+            // phpBB's name for the text of a post is a common word.
+            Widget::Content if dom.ancestors(id).take(2).any(|node| dom.has_class(node, "postbody")) => {
+                self.edits.set_part(id, Part::Post);
+            }
             Widget::KeepsLines if tag != Tag::Pre => self.edits.set_attr(id, Attr::KeepLines, ""),
             Widget::Formula => _ = self.formula(id),
             Widget::DrawnFormula => self.drawn_formula(id),
             Widget::Gutter => self.gutter(id),
             Widget::Listing => self.listing(id),
             Widget::Signature => self.signature(id),
-            Widget::TabList => self.tab_list(id),
+            Widget::TabList => self.tab_list(id, |_| true),
             Widget::TabLabel => self.edits.retag(id, Tag::Summary),
             Widget::NoteRef if tag == Tag::A => self.note_ref(id),
             Widget::Sidenote if tag == Tag::Span => self.sidenote(id),
@@ -265,25 +260,16 @@ impl<'d> Shaper<'d> {
             // The permalink, in the heading or just after it, may be the only place that has its id.
             let heading =
                 [Some(dom.parent(id)), dom.previous(id)].into_iter().flatten().find(|&node| dom.tag(node).is_heading());
-            if let Some(heading) = heading.filter(|&node| dom.attr(node, Attr::Id).is_none()) {
+            let Some(heading) = heading else { return };
+            if dom.attr(heading, Attr::Id).is_none() {
                 self.edits.set_attr(heading, Attr::Id, fragment);
             }
-        } else if raised || (page.is_empty() && label.starts_with('[') && label.ends_with(']')) {
+            // Sphinx and MkDocs name their permalinks so, whatever the theme.
+            if dom.has_class(id, "headerlink") && dom.parent(heading) > BODY {
+                self.edits.set_part(dom.parent(heading), Part::Body);
+            }
+        } else if raised || (page.is_empty() && notes::is_mark(dom, id, label)) {
             self.note_ref(id);
         }
-    }
-
-    fn is_consent_dialog(&self, id: NodeId) -> bool {
-        let label = self.dom.attr(id, Attr::AriaLabel).unwrap_or_default().to_ascii_lowercase();
-        let is_dialog = self.dom.attr(id, Attr::Role) != Some("region");
-        let named = widget::is_named(self.dom, id, &["cookie", "cookies", "consent", "gdpr"])
-            || label.contains("cookie")
-            || label.contains("consent");
-        named && (is_dialog || label.contains("banner") || label.contains("consent")) && !self.holds_main_landmark(id)
-    }
-
-    fn holds_main_landmark(&self, id: NodeId) -> bool {
-        let dom = self.dom;
-        (id..dom.end(id)).take(2000).any(|node| matches!(dom.tag(node), Tag::Main | Tag::Article))
     }
 }

@@ -47,10 +47,16 @@ impl Shaper<'_> {
     /// A note often opens with its own number, which the Markdown label replaces.
     fn remove_own_label(&mut self, note: NodeId, shown: &str) {
         let dom = self.dom;
-        let mut opening = dom.descendants(note).take(8).take_while(|&node| dom.text(node).trim_ascii().is_empty());
+        let mut opening = dom.descendants(note).take(8).take_while(|&node| dom.ink(node) == 0);
         let is_label = |node| dom.tag(node) != Tag::Text && dom.label(node).is_some_and(|text| bare(&text) == shown);
         if let Some(label) = opening.find(|&node| is_label(node)) {
             self.edits.remove(label);
+        } else if let Some(text) = dom.descendants(note).take(8).find(|&node| dom.ink(node) > 0)
+            && let Some((number, rest)) = dom.text(text).trim_ascii_start().split_once(' ')
+            && number != shown
+            && bare(number) == shown
+        {
+            self.edits.replace(text, Tag::Text, None, rest);
         }
     }
 
@@ -59,6 +65,12 @@ impl Shaper<'_> {
         self.edits.insert(id, Tag::Text, None, " ");
         self.edits.retag(id, Tag::Sidenote);
     }
+}
+
+/// Whether a link within the page is a number in brackets, or one that touches the word before it.
+pub(super) fn is_mark(dom: &Dom, link: NodeId, label: &str) -> bool {
+    let touches = dom.parent(link - 1) == dom.parent(link) && dom.text(link - 1).ends_with(|c: char| c.is_alphanumeric() || ".,。".contains(c));
+    (label.starts_with('[') && label.ends_with(']')) || (touches && label.parse::<u8>().is_ok())
 }
 
 fn bare(label: &str) -> &str {

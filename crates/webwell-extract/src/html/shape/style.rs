@@ -1,4 +1,6 @@
-//! The CSS declarations that can hide text, as flags.
+//! The CSS declarations that can hide text or change its meaning, as flags.
+
+use crate::html::tree::Tag;
 
 /// Lengths past this many pixels put an element off the screen.
 const OFF_SCREEN_PX: f32 = 900.0;
@@ -24,6 +26,11 @@ const INK_FROM_BACKGROUND: u32 = 1 << 17;
 const KEEPS_LINES: u32 = 1 << 18;
 const MONOSPACE: u32 = 1 << 19;
 const UNSELECTABLE: u32 = 1 << 20;
+const BLOCK: u32 = 1 << 21;
+const WHITE_INK: u32 = 1 << 22;
+const STRUCK: u32 = 1 << 23;
+const RAISED: u32 = 1 << 24;
+const LOWERED: u32 = 1 << 25;
 
 /// How a style hides an element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,17 +67,22 @@ impl Style {
             declarations
         };
         let (mut ink, mut paper) = (None, None);
-        for declaration in declarations.split(';') {
-            let Some((name, value)) = declaration.split_once(':') else { continue };
-            let name = name.trim_ascii().rsplit_once('/').map_or(name, |(_comment, name)| name).trim_ascii();
-            let (value, important) = value.split_once('!').map_or((value, false), |(value, _)| (value, true));
+        let mut rest = declarations;
+        while !rest.is_empty() {
+            let (declaration, after) = cut(rest, b';');
+            rest = after;
+            let (name, value) = cut(declaration, b':');
+            // A comment may come before the name.
+            let name = name[name.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..].trim_ascii();
+            let (value, priority) = cut(value, b'!');
+            let important = !priority.is_empty();
             let value = value.trim_ascii();
             match name {
                 "color" => ink = Some(value),
                 "background" | "background-color" => paper = Some(value),
                 _ => {}
             }
-            if let Some((flag, on)) = declared(name, value) {
+            for (flag, on) in [declared(name, value), also_declared(name, value)].into_iter().flatten() {
                 let only = |set: bool| if set { flag } else { 0 };
                 style = style.then(Self { decided: flag, on: only(on), important: only(important) });
             }
@@ -79,6 +91,12 @@ impl Style {
             style = style.then(Self { decided: CLEAR_INK, on: CLEAR_INK, important: 0 });
         }
         style
+    }
+
+    /// The style of a `color` attribute.
+    pub(super) fn of_ink(value: &str) -> Self {
+        let on = if colour(&value.to_ascii_lowercase()) == Some("white") { WHITE_INK } else { 0 };
+        Self { decided: WHITE_INK, on, important: 0 }
     }
 
     /// The cascade: `later` wins, except over what is important.
@@ -121,6 +139,24 @@ impl Style {
 
     pub(super) fn is_empty(self) -> bool {
         self.decided == 0
+    }
+
+    pub(super) fn is_plain(self) -> bool {
+        self.on == 0
+    }
+
+    pub(super) fn is_block(self) -> bool {
+        self.on & BLOCK != 0
+    }
+
+    pub(super) fn has_white_ink(self) -> bool {
+        self.on & WHITE_INK != 0
+    }
+
+    /// The element that looks the same.
+    pub(super) fn mark(self) -> Option<Tag> {
+        let marks = [(STRUCK, Tag::Del), (RAISED, Tag::Sup), (LOWERED, Tag::Sub)];
+        marks.into_iter().find(|mark| self.on & mark.0 != 0).map(|mark| mark.1)
     }
 
     pub(super) fn sets_readable_font(self) -> bool {
@@ -183,8 +219,25 @@ fn declared(name: &str, value: &str) -> Option<(u32, bool)> {
         b"white-space" => (KEEPS_LINES, value.starts_with("pre") || value == "break-spaces"),
         b"font-family" => (MONOSPACE, value.contains("monospace")),
         b"user-select" | b"-webkit-user-select" => (UNSELECTABLE, value == "none"),
+        b"text-decoration" | b"text-decoration-line" => (STRUCK, value.contains("line-through")),
+        b"vertical-align" => (RAISED, value == "super"),
         _ => return None,
     })
+}
+
+/// A few declarations decide a second flag.
+fn also_declared(name: &str, value: &str) -> Option<(u32, bool)> {
+    Some(match name {
+        "display" => (BLOCK, matches!(value, "block" | "flex" | "grid" | "table-row")),
+        "color" => (WHITE_INK, colour(value) == Some("white")),
+        "vertical-align" => (LOWERED, value == "sub"),
+        _ => return None,
+    })
+}
+
+/// The text before and after the first `mark`. These texts are too short for a vectorised search to pay.
+fn cut(text: &str, mark: u8) -> (&str, &str) {
+    text.bytes().position(|byte| byte == mark).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
 /// A length on a desktop screen.

@@ -1,7 +1,8 @@
 //! Puts each tab's label at the start of its panel, so that every panel can be read in turn.
 
 use super::Shaper;
-use super::widget::is_named;
+use super::style::Style;
+use super::widget::{Widget, is_named, of_class};
 use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
 
 /// A row of tabs with more nodes than this holds something else too.
@@ -11,7 +12,8 @@ const MAX_LIST_NODES: usize = 400;
 const MAX_SIBLINGS: usize = 100;
 
 impl Shaper<'_> {
-    pub(super) fn tab_list(&mut self, list: NodeId) {
+    /// Takes a row of tabs, if its panels are found and pass `check`.
+    pub(super) fn tab_list(&mut self, list: NodeId, check: impl Fn(&[NodeId]) -> bool) {
         let dom = self.dom;
         if dom.end(list) - list > MAX_LIST_NODES {
             return;
@@ -20,9 +22,38 @@ impl Shaper<'_> {
         let named: Option<Vec<_>> = tabs.iter().map(|tab| self.named_panel(tab.0, list)).collect();
         let named = named.filter(|panels| panels.windows(2).all(|pair| pair[0] != pair[1]));
         let Some(panels) = named.or_else(|| panels_in_order(dom, list, tabs.len())) else { return };
+        if !check(&panels) {
+            return;
+        }
         self.edits.remove(list);
         for ((_, label), panel) in tabs.into_iter().zip(panels) {
             self.label_panel(panel, &label);
+        }
+    }
+
+    /// Buttons with no role or name are tabs if a box follows for each, and only the first box is shown.
+    pub(super) fn row_of_buttons(&mut self, button: NodeId) {
+        let (dom, row) = (self.dom, self.dom.parent(button));
+        let is_hidden = |&panel: &NodeId| {
+            dom.attr(panel, Attr::Hidden).is_some()
+                || dom.classes(panel).any(|class| of_class(class) == Some(Widget::Hidden))
+                || dom.attr(panel, Attr::Style).is_some_and(|style| Style::parse(style).hiding().is_some())
+        };
+        if button <= row + 2 && row > BODY && dom.following(button).take(2).any(|node| dom.tag(node) == Tag::Button) {
+            self.tab_list(row, |panels| panels.len() > 1 && !is_hidden(&panels[0]) && panels[1..].iter().all(is_hidden));
+        }
+    }
+
+    /// Tabs that need no script are a radio button, its label and its panel, in turn.
+    pub(super) fn radio_label(&mut self, label: NodeId) {
+        let dom = self.dom;
+        if dom.previous(label).is_some_and(|node| dom.attr(node, Attr::Type) == Some("radio"))
+            && let Some(panel) = dom.following(label).take(2).find(|&node| dom.tag(node).is_block())
+            && is_named(dom, panel, &["tab", "tabs", "tabbed", "panel", "content"])
+            && let Some(text) = dom.label(label)
+        {
+            self.edits.remove(label);
+            self.label_panel(panel, &text);
         }
     }
 
@@ -63,7 +94,7 @@ fn tabs(dom: &Dom, list: NodeId) -> Option<Vec<(NodeId, String)>> {
     while id < dom.end(list) {
         let is_tab = dom.attr(id, Attr::Role) == Some("tab")
             || matches!(dom.tag(id), Tag::Label | Tag::Button | Tag::A | Tag::Li)
-            || dom.children(id).any(|child| !dom.text(child).trim_ascii().is_empty())
+            || dom.children(id).any(|child| dom.ink(child) > 0)
                 && !matches!(dom.tag(id), Tag::Style | Tag::Script);
         if is_tab {
             let leaves =

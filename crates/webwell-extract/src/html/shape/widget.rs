@@ -1,6 +1,6 @@
 //! What the class names and ids of common generators and frameworks mean.
 
-use crate::html::tree::{Attr, Dom, NodeId};
+use crate::html::tree::{Attr, Dom, NodeId, Part, Tag};
 
 /// A part of a page that needs more than its tag to be read well.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,12 @@ pub(super) enum Widget {
     Layout,
     Emoji,
     Struck,
+    Dialog,
+    TabPanel,
+    /// Has the role of this tag.
+    Role(Tag),
+    Part(Part),
+    Content,
 }
 
 #[rustfmt::skip]
@@ -46,7 +52,8 @@ pub(super) fn of_class(class: &str) -> Option<Widget> {
         | b"urvanov-syntax-highlighter-toolbar" | b"gist-meta" | b"code-snippet__line-index" | b"line-numbers-rows"
         | b"twoslash-popup-container" | b"jp-InputPrompt" | b"jp-OutputPrompt" | b"ltx_note_mark" | b"ltx_tag_note"
         | b"ltx_note_type" | b"material-icons" | b"material-icons-outlined" | b"material-symbols-outlined"
-        | b"material-symbols-rounded" | b"google-symbols" | b"sortkey" | b"CodeMirror-measure" => Widget::Chrome,
+        | b"material-symbols-rounded" | b"google-symbols" | b"sortkey" | b"CodeMirror-measure"
+        | b"view-source-button" => Widget::Chrome,
 
         b"cc-window" | b"cc_banner-wrapper" | b"cookie-banner" | b"cookie-notice" | b"cookie-consent" | b"cookie-bar"
         | b"cookie-popup" | b"cookie-modal" | b"cookie-consent-banner" | b"cookiebanner" | b"cookieconsent"
@@ -81,7 +88,7 @@ pub(super) fn of_class(class: &str) -> Option<Widget> {
         | b"w3-code" | b"react-code-lines" | b"member-signature" | b"type-signature" | b"fragment" | b"ltx_listing" => {
             Widget::Listing
         }
-        b"code-header" | b"sig" | b"tsd-signature" => Widget::Signature,
+        b"code-header" | b"sig" | b"tsd-signature" | b"attr" => Widget::Signature,
 
         b"tabbed-labels" | b"nav-tabs" | b"nav-pills" | b"tabs" | b"tab" | b"tab-list" | b"tablist" | b"tab-nav"
         | b"tabs-nav" | b"tab-buttons" | b"tab-labels" | b"tab-header" | b"tab-headers" | b"tabs-header" | b"tab-bar"
@@ -94,8 +101,25 @@ pub(super) fn of_class(class: &str) -> Option<Widget> {
         b"emoji" | b"wp-smiley" | b"smilie" => Widget::Emoji,
         b"line-through" => Widget::Struck,
 
-        [b'd', b'-', b's' | b'm' | b'l' | b'x', _, b'-', ..] => Widget::ShownOnDesktop,
-        [.., b':', b'b', b'l', b'o', b'c', b'k'] | [.., b':', b'f', b'l', b'e', b'x'] | [.., b':', b'g', b'r', b'i', b'd']
+        b"js-post-body" | b"post-text" | b"comment-copy" | b"cooked" | b"js-comment-body" | b"commtext" | b"toptext"
+        | b"bbWrapper" | b"messageText" | b"postcontent" | b"post_body" | b"js-post__content-text" | b"t_f"
+        | b"usertext-body" | b"reply_content" | b"topic_content" | b"lia-message-body-content" | b"Post-body"
+        | b"bbp-reply-content" | b"bbp-topic-content" | b"userContent" | b"comment_text" | b"d_post_content"
+        | b"post-message" | b"post_message" | b"message-text" | b"note-text" => Widget::Part(Part::Post),
+        b"content" => Widget::Content,
+        b"user-details" | b"comment-user" | b"creator" | b"author" | b"username" | b"username-coloured" | b"hnuser"
+        | b"message-name" | b"bigusername" | b"bbp-author-name" | b"authi" | b"Username" | b"PostUser-name"
+        | b"lia-user-name-link" | b"p_author_name" | b"postauthor" | b"u-author" | b"author-name" => {
+            Widget::Part(Part::Author)
+        }
+        b"theme-doc-markdown" | b"md-content__inner" | b"vp-doc" | b"sl-markdown-content" | b"ltx_page_content"
+        | b"impl-items" | b"top-doc" | b"class-description" | b"member-list" | b"sect1" | b"refentry" | b"jp-Cell"
+        | b"pdoc" | b"tsd-member" | b"memitem" => Widget::Part(Part::Body),
+        b"signature" | b"quote" | b"bbcode_container" | b"md-source-file" | b"md-feedback" | b"ltx_bibliography"
+        | b"sphinxsidebar" | b"prev-next-area" | b"edit-this-page" => Widget::Part(Part::Aside),
+
+        [b'd', b'-', b's' | b'm' | b'l' | b'x', _, b'-', ..]
+        | [.., b':', b'b', b'l', b'o', b'c', b'k'] | [.., b':', b'f', b'l', b'e', b'x'] | [.., b':', b'g', b'r', b'i', b'd']
         | [b's' | b'm' | b'l' | b'x', _, b':', b'i', b'n', b'l', b'i', ..] | [b's' | b'm' | b'l' | b'x', _, b':', b't', b'a', b'b', ..]
         | [b's' | b'm' | b'l' | b'x', _, b':', b'c', b'o', b'n', b't', ..] => Widget::ShownOnDesktop,
         _ => return None,
@@ -113,8 +137,50 @@ pub(super) fn of_id(id: &str) -> Option<Widget> {
         | b"BorlabsCookieBox" | b"iubenda-cs-banner" | b"truste-consent-track" | b"consent_blackbar" | b"klaro"
         | b"hs-eu-cookie-confirmation" | b"tarteaucitronRoot" | b"cookiescript_injected" | b"ccc" | b"coiOverlay"
         | b"termly-code-snippet-support" | b"axeptio_overlay" | b"gdpr-consent-tool-wrapper" => Widget::Consent,
+        b"js_content" => Widget::Part(Part::Body),
+        _ if id.ends_with("-rtjson-content") || id.starts_with("post_message_") => Widget::Part(Part::Post),
         _ => return None,
     })
+}
+
+pub(super) fn of_role(role: &str) -> Option<Widget> {
+    Some(match role {
+        "tablist" => Widget::TabList,
+        "tabpanel" => Widget::TabPanel,
+        "doc-noteref" => Widget::NoteRef,
+        "doc-backlink" => Widget::Chrome,
+        "dialog" | "alertdialog" | "region" => Widget::Dialog,
+        "heading" => Widget::Role(Tag::H2),
+        "table" | "grid" => Widget::Role(Tag::Table),
+        "rowgroup" => Widget::Role(Tag::Tbody),
+        "row" => Widget::Role(Tag::Tr),
+        "cell" | "gridcell" => Widget::Role(Tag::Td),
+        "columnheader" | "rowheader" => Widget::Role(Tag::Th),
+        _ => return None,
+    })
+}
+
+/// By an element's microdata property or test id.
+pub(super) fn part_of_label(label: &str) -> Option<Part> {
+    match label {
+        "text" | "commentText" | "markdown-body" => Some(Part::Post),
+        "author" | "avatar-link" | "issue-body-header-author" => Some(Part::Author),
+        _ => None,
+    }
+}
+
+/// Whether one of these names is such as `site-cookie-banner` or `gdprModal`.
+pub(super) fn names_consent_notice(names: &str) -> bool {
+    const SUBJECTS: [&str; 2] = ["ookie", "gdpr"];
+    const FORMS: [&str; 10] =
+        ["banner", "notice", "consent", "popup", "modal", "dialog", "overlay", "preferences", "notification", "alert"];
+    let is_notice = |name: &str| {
+        SUBJECTS.iter().any(|subject| name.contains(subject))
+            && FORMS.iter().any(|form| name.to_ascii_lowercase().contains(form))
+            && !name.starts_with("has")
+    };
+    let has_subject = |pair: &[u8]| matches!(pair, b"ki" | b"gd");
+    names.as_bytes().windows(2).any(has_subject) && names.split_ascii_whitespace().any(is_notice)
 }
 
 /// The words of an element's classes and id: `faqItem_body` has `faq`, `Item` and `body`.

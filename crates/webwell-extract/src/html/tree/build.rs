@@ -51,13 +51,15 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn text(&mut self, span: Span) {
-        if std::mem::take(&mut self.after_block) && !self.is_open(Tag::Pre) && !self.is_open(Tag::Code) {
-            let text = self.dom.resolve(span).as_bytes();
-            if matches!(text.first(), Some(b'\n' | b'\r')) && text.iter().all(u8::is_ascii_whitespace) {
-                return;
-            }
+        let node = self.dom.text_node(self.dom.len(), self.stack.last().map_or(0, |top| top.node), span);
+        let is_indentation = std::mem::take(&mut self.after_block)
+            && node.ink == 0
+            && !self.is_open(Tag::Pre)
+            && !self.is_open(Tag::Code)
+            && self.dom.resolve(span).starts_with(['\n', '\r']);
+        if !is_indentation {
+            self.dom.nodes.push(node);
         }
-        self.append(Tag::Text, span);
     }
 
     pub(super) fn start(&mut self, tag: Tag, name: NameHash, attrs: Span) {
@@ -215,7 +217,7 @@ impl<'a> Builder<'a> {
     fn append(&mut self, tag: Tag, data: Span) {
         let parent = self.stack.last().map_or(0, |top| top.node);
         let end = self.dom.nodes.len() as u32 + 1;
-        self.dom.nodes.push(Node { tag, parent, end, data });
+        self.dom.nodes.push(Node { tag, part: None, ink: 0, parent, end, data });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Changes to a tree, gathered while it is read and applied in one pass.
 
 use super::build::MAX_DEPTH;
-use super::{Attr, BODY, Dom, Node, NodeId, Span, Tag};
+use super::{Attr, BODY, Dom, Node, NodeId, Part, Span, Tag};
 
 /// An element to add, holding one text and at most one attribute.
 struct Insert {
@@ -19,6 +19,7 @@ pub(crate) struct Edits {
     /// Placeholders, each with the element whose children take its place.
     fills: Vec<(NodeId, NodeId)>,
     attrs: Vec<(NodeId, Attr, Span)>,
+    parts: Vec<(NodeId, Part)>,
     /// New text, which will follow what the tree already owns.
     text: String,
     text_start: usize,
@@ -31,6 +32,7 @@ impl Edits {
             inserts: Vec::new(),
             fills: Vec::new(),
             attrs: Vec::new(),
+            parts: Vec::new(),
             text: String::new(),
             text_start: dom.source.len() + dom.owned.len(),
         }
@@ -50,6 +52,16 @@ impl Edits {
     /// Changes an element's kind, unless it is removed.
     pub(crate) fn retag(&mut self, id: NodeId, tag: Tag) {
         self.tags[id] = self.tags[id].and(Some(tag));
+    }
+
+    /// The element's kind after any change, unless it is removed.
+    #[inline]
+    pub(crate) fn tag(&self, id: NodeId) -> Option<Tag> {
+        self.tags[id]
+    }
+
+    pub(crate) fn set_part(&mut self, id: NodeId, part: Part) {
+        self.parts.push((id, part));
     }
 
     pub(crate) fn set_attr(&mut self, id: NodeId, name: Attr, value: &str) {
@@ -80,7 +92,7 @@ impl Edits {
         }
     }
 
-    /// Moves the children of `source`, which no other call may name, to where `placeholder` is.
+    /// Moves the children of `source`, which no other call may name, back to where `placeholder` is.
     pub(crate) fn fill(&mut self, placeholder: NodeId, source: NodeId) {
         self.remove(placeholder);
         self.remove(source);
@@ -102,28 +114,38 @@ impl Edits {
             dom.attrs.extend_from_within(old);
             dom.nodes[id].data = Span::new(start, dom.attrs.len() - start);
         }
+        for (id, part) in self.parts {
+            dom.nodes[id].part.get_or_insert(part);
+        }
         self.inserts.sort_by_key(|insert| insert.before);
         self.fills.sort_unstable();
         let mut has_insert = vec![false; dom.len()];
         for insert in &self.inserts {
             has_insert[insert.before] = true;
         }
-        let mut nodes: Vec<Node> = Vec::with_capacity(dom.len() + 2 * self.inserts.len());
+        // The old nodes move up by as many as can be added or brought forward, so the new ones never overtake them.
+        let (len, filled) = (dom.len(), self.fills.iter().map(|fill| dom.descendants(fill.1).len()).sum::<usize>());
+        let shift = 2 * self.inserts.len() + filled.min(len);
+        dom.nodes.resize(len + shift, dom.nodes[0]);
+        dom.nodes.copy_within(..len, shift);
+        let mut next = 0;
         // For each new element that is open: its id, and the old ids that are still to be copied into it.
-        let mut open = vec![(0, 0..dom.len())];
-        while let Some((parent, rest)) = open.last_mut() {
-            let (parent, id) = (*parent, rest.start);
+        let (mut parent, mut rest) = (0, 0..len);
+        let mut open = Vec::new();
+        loop {
+            let id = rest.start;
             if id >= rest.end {
-                nodes[parent as usize].end = nodes.len() as u32;
-                open.pop();
+                dom.nodes[parent as usize].end = next as u32;
+                let Some(outer) = open.pop() else { break };
+                (parent, rest) = outer;
                 continue;
             }
-            let node = dom.nodes[id];
+            let node = dom.nodes[shift + id];
             rest.start = node.end as usize;
             if has_insert[id] {
                 let first = self.inserts.partition_point(|insert| insert.before < id);
                 for insert in self.inserts[first..].iter().take_while(|insert| insert.before == id) {
-                    insert.append(parent, &mut nodes, &mut dom.attrs);
+                    next = insert.write(dom, next, parent);
                 }
             }
             // Only a chain of fills can be deeper than the parser allows.
@@ -131,28 +153,31 @@ impl Edits {
                 continue;
             }
             if let Some(tag) = self.tags[id] {
-                let new = nodes.len() as u32;
-                nodes.push(Node { tag, parent, end: new + 1, data: node.data });
+                dom.nodes[next] = Node { tag, parent, end: next as u32 + 1, ..node };
                 if node.end as usize > id + 1 {
-                    open.push((new, dom.descendants(id)));
+                    open.push((parent, std::mem::replace(&mut rest, id + 1..node.end as usize)));
+                    parent = next as u32;
                 }
+                next += 1;
             } else if let Ok(at) = self.fills.binary_search_by_key(&id, |fill| fill.0) {
-                open.push((parent, dom.descendants(self.fills[at].1)));
+                let source = self.fills[at].1;
+                open.push((parent, std::mem::replace(&mut rest, source + 1..dom.end(shift + source))));
             }
         }
-        dom.nodes = nodes;
+        dom.nodes.truncate(next);
     }
 }
 
 impl Insert {
-    fn append(&self, mut parent: u32, nodes: &mut Vec<Node>, attrs: &mut Vec<(Attr, Span)>) {
+    /// Writes the new nodes from `id` on, and returns the id after them.
+    fn write(&self, dom: &mut Dom, mut id: NodeId, mut parent: u32) -> NodeId {
         if self.tag != Tag::Text {
-            let id = nodes.len() as u32;
-            let data = Span::new(attrs.len(), usize::from(self.attr.is_some()));
-            attrs.extend(self.attr);
-            nodes.push(Node { tag: self.tag, parent, end: id + 2, data });
-            parent = id;
+            let data = Span::new(dom.attrs.len(), usize::from(self.attr.is_some()));
+            dom.attrs.extend(self.attr);
+            dom.nodes[id] = Node { tag: self.tag, part: None, ink: 0, parent, end: id as u32 + 2, data };
+            (parent, id) = (id as u32, id + 1);
         }
-        nodes.push(Node { tag: Tag::Text, parent, end: nodes.len() as u32 + 1, data: self.text });
+        dom.nodes[id] = dom.text_node(id, parent, self.text);
+        id + 1
     }
 }

@@ -42,9 +42,25 @@ impl Span {
     }
 }
 
+/// What the names on an element say that it holds. Shaping sets it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// The text of a post in a discussion.
+    Post,
+    /// The name of whoever wrote a post.
+    Author,
+    /// The part of a generated manual that holds its author's text.
+    Body,
+    /// What a forum or a generator adds inside a post or a body.
+    Aside,
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Node {
     tag: Tag,
+    part: Option<Part>,
+    /// What `Dom::ink` gives, if it is less than the most that fits.
+    ink: u16,
     parent: u32,
     end: u32,
     /// The text of a text node; for an element, its range of `Dom::attrs`.
@@ -74,6 +90,11 @@ impl<'a> Dom<'a> {
     #[inline]
     pub(crate) fn tag(&self, id: NodeId) -> Tag {
         self.nodes[id].tag
+    }
+
+    #[inline]
+    pub(crate) fn part(&self, id: NodeId) -> Option<Part> {
+        self.nodes[id].part
     }
 
     /// The root is its own parent.
@@ -114,8 +135,18 @@ impl<'a> Dom<'a> {
     }
 
     /// Whether the node is text with only white space in it.
+    #[inline]
     pub(crate) fn is_blank(&self, id: NodeId) -> bool {
-        self.tag(id) == Tag::Text && self.text(id).trim_start().is_empty()
+        self.tag(id) == Tag::Text && (self.nodes[id].ink == 0 || self.text(id).trim_start().is_empty())
+    }
+
+    /// The bytes of a text without the ASCII white space at its ends. Zero for an element.
+    #[inline]
+    pub(crate) fn ink(&self, id: NodeId) -> usize {
+        match self.nodes[id].ink {
+            u16::MAX => self.text(id).trim_ascii().len(),
+            ink => ink.into(),
+        }
     }
 
     /// The text of a subtree on one line, if it is as small as a label or a button.
@@ -208,6 +239,11 @@ impl<'a> Dom<'a> {
             None => &self.source[range],
             Some(start) => &self.owned[start..start + range.len()],
         }
+    }
+
+    fn text_node(&self, id: usize, parent: u32, data: Span) -> Node {
+        let ink = self.resolve(data).trim_ascii().len().min(u16::MAX.into()) as u16;
+        Node { tag: Tag::Text, part: None, ink, parent, end: id as u32 + 1, data }
     }
 
     /// One span for two texts, each of which is in the source or among the last to be owned.

@@ -121,7 +121,9 @@ names! {
         ShadowRoot = b"shadowrootmode" | b"shadowroot",
         TestId = b"data-testid" | b"data-test-id" | b"data-component",
         LazySrc = b"data-src" | b"data-lazy-src" | b"data-original" | b"data-actualsrc",
-        Language = b"data-lang" | b"data-language" | b"data-code-language" | b"language" | b"syntax",
+        Language = b"data-lang" | b"data-language" | b"data-code-language" | b"language" | b"syntax"
+            | b"data-enlighter-language",
+        Srcset = b"srcset" | b"data-srcset", Color = b"color", Background = b"bgcolor" | b"background",
         Target = b"data-target" | b"data-bs-target" | b"data-tabs-target",
         Label = b"data-title" | b"data-label" | b"data-tab-name" | b"label" | b"tab",
         Tex = b"data-tex" | b"data-latex" | b"data-formula" | b"data-math",

@@ -185,6 +185,11 @@ impl Parser<'_> {
             if value.len() > MAX_VALUE_BYTES && !matches!(attr, Attr::Data | Attr::Tex | Attr::Alt | Attr::Style) {
                 value.end = dom.source.floor_char_boundary(value.start + MAX_VALUE_BYTES);
             }
+            if attr == Attr::Srcset {
+                // Only the first of its addresses is of use.
+                let text = &dom.source[value.clone()];
+                value.end -= text.trim_ascii_start().split_once(' ').map_or(0, |(_, rest)| rest.len());
+            }
             // A reference in a class is as meaningless decoded as it is written.
             let span = if attr != Attr::Class && memchr(b'&', &dom.source.as_bytes()[value.clone()]).is_some() {
                 unescaped(dom, value, Context::Attribute)

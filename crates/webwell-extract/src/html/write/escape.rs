@@ -63,8 +63,8 @@ fn is_syntax(run: &str, at: usize, rest: &[u8], place: Place) -> bool {
             let left = run[..at].chars().rev().take(4).find(|&c| c != '_');
             !(spaced || (is_word(left) && is_word(run[at..].chars().take(5).find(|&c| c != '_'))))
         }
-        b'[' => place.in_link || matches!(after, Some('^') | None),
-        b']' => place.in_link || matches!(after, Some('(') | None),
+        b'[' => place.in_link || rest.first() == Some(&b'^'),
+        b']' => place.in_link || rest.first() == Some(&b'('),
         b'<' => {
             let opens_address = rest.iter().take(64).take_while(|&&byte| byte != b' ').any(|&byte| byte == b'@');
             after.is_none_or(|c| c.is_ascii_alphabetic() || matches!(c, '/' | '!' | '?')) || opens_address

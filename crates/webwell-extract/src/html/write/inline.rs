@@ -109,10 +109,7 @@ impl Inline {
             let start = at;
             at += 1;
             loop {
-                at += bytes[at..]
-                    .iter()
-                    .position(|&byte| byte <= b' ' || matches!(byte, 0xC2 | 0xE2 | 0xE3))
-                    .unwrap_or(bytes.len() - at);
+                at += regular_len(&bytes[at..]);
                 match &bytes[at..] {
                     [b' ', rest @ ..] if !rest.is_empty() && space_len(rest) == 0 => at += 1,
                     rest if rest.is_empty() || space_len(rest) > 0 => break,
@@ -211,7 +208,7 @@ impl Inline {
         self.gap = Gap::None;
     }
 
-    /// What opens and closes a span after `out`. Emphasis that CommonMark could misread is left out.
+    /// What opens and closes a span after `out`. Emphasis that a parser could misread is left out.
     fn delimiters(&self, index: usize, out: &str) -> (&'static str, &'static str) {
         let span = &self.spans[index];
         let inside = &self.text[span.start..span.end];
@@ -298,6 +295,22 @@ impl Cursor<'_> {
     }
 }
 
+/// How many bytes have nothing to collapse: words, and the single spaces between them.
+#[expect(clippy::needless_bitwise_bool, reason = "branches would stop vectorisation")]
+fn regular_len(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 16;
+    let may_be_space = |byte: u8| (byte <= b' ') | (byte == 0xC2) | (byte == 0xE2) | (byte == 0xE3);
+    let is_irregular = |byte: u8, next: u8| may_be_space(byte) & ((byte != b' ') | may_be_space(next));
+    let mut at = 0;
+    // A fold has no early exit, so it is vectorised.
+    while let Some(chunk) = bytes[at..].first_chunk::<{ CHUNK + 1 }>()
+        && !(0..CHUNK).fold(false, |any, index| any | is_irregular(chunk[index], chunk[index + 1]))
+    {
+        at += CHUNK;
+    }
+    (at..bytes.len()).find(|&at| is_irregular(bytes[at], bytes.get(at + 1).copied().unwrap_or(0))).unwrap_or(bytes.len())
+}
+
 /// The length of the white space character that `bytes` starts with, or 0.
 fn space_len(bytes: &[u8]) -> usize {
     match bytes {
@@ -308,7 +321,7 @@ fn space_len(bytes: &[u8]) -> usize {
     }
 }
 
-/// Characters that every version of CommonMark counts as punctuation.
+/// Characters that every Markdown parser counts as punctuation.
 fn is_punctuation(c: char) -> bool {
     c.is_ascii_punctuation() || "“”‘’«»„–—…，。、：；！？（）「」『』【】《》".contains(c)
 }

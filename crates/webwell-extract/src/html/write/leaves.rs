@@ -1,16 +1,11 @@
-//! Writes the nodes that hold content: text, images, code blocks, formulas and footnote marks.
+//! Writes the nodes that hold content: text, code blocks, formulas and footnote marks.
 
-use super::escape::{Place, longest_backticks, push_text};
+use super::escape::longest_backticks;
 use super::inline::{Gap, Mark};
-use super::{Flat, Writer, links};
+use super::{Flat, Writer};
 use crate::Error;
 use crate::html::tree::{Attr, NodeId, Tag};
 use crate::invisible;
-
-/// An image with no description and a side shorter than this is an icon or a tracker.
-const MIN_IMAGE_PX: u32 = 40;
-
-const MAX_ALT_BYTES: usize = 1000;
 
 impl Writer<'_> {
     pub(super) fn text(&mut self, id: NodeId) {
@@ -24,6 +19,7 @@ impl Writer<'_> {
         if !self.keep[id] {
             return self.inline.gap(Gap::Space);
         }
+        self.images.end();
         let text = invisible::strip(text);
         if std::mem::take(&mut self.touching) && are_apart(self.inline.last_char(), text.chars().next()) {
             self.inline.gap(Gap::Space);
@@ -41,7 +37,7 @@ impl Writer<'_> {
     }
 
     /// In a table's cell, a list item's marker is plain text.
-    fn put_bullet(&mut self) {
+    pub(super) fn put_bullet(&mut self) {
         if let Some(bullet) = self.bullet.take() {
             self.inline.push(&bullet);
         }
@@ -53,35 +49,6 @@ impl Writer<'_> {
             None if self.inline.ends_line() => self.end_block(),
             _ => self.inline.gap(Gap::Line),
         }
-    }
-
-    pub(super) fn image(&mut self, id: NodeId) {
-        let dom = self.dom;
-        let alt = invisible::strip(dom.attr(id, Attr::Alt).unwrap_or_default());
-        let alt = alt[..alt.floor_char_boundary(MAX_ALT_BYTES)].split_whitespace().collect::<Vec<_>>().join(" ");
-        let smallest =
-            [Attr::Width, Attr::Height].iter().filter_map(|&side| dom.attr(id, side)?.parse::<u32>().ok()).min();
-        let url =
-            [Attr::LazySrc, Attr::Src].iter().find_map(|&name| links::destination(dom.attr(id, name)?, self.base));
-        let is_useless = if alt.is_empty() {
-            url.is_none() || self.flat == Some(Flat::Heading) || smallest.is_some_and(|side| side < MIN_IMAGE_PX)
-        } else {
-            smallest.is_some_and(|side| side <= 1)
-        };
-        if is_useless || self.inline.is_open(Mark::Code) {
-            return;
-        }
-        let mut image = String::from("![");
-        push_text(
-            &mut image,
-            &alt,
-            0..alt.len(),
-            Place { in_link: true, flat: Some(Flat::Heading), tildes_pair: true, marker: None },
-        );
-        image.extend(["](", &url.unwrap_or_default(), ")"]);
-        self.spent += image.len();
-        self.put_bullet();
-        self.inline.push_verbatim(&image);
     }
 
     pub(super) fn code_block(&mut self, id: NodeId) -> Result<(), Error> {
@@ -161,6 +128,7 @@ impl Writer<'_> {
 
     fn kept_text(&mut self, id: NodeId) -> String {
         self.ids.clear();
+        self.images.end();
         let mut text =
             self.dom.descendants(id).filter(|&node| self.keep[node]).map(|node| self.dom.text(node)).collect();
         invisible::strip_in_place(&mut text);
@@ -184,5 +152,6 @@ fn are_apart(before: Option<char>, after: Option<char>) -> bool {
     let (Some(before), Some(after)) = (before, after) else { return false };
     (after.is_uppercase()
         && (before.is_lowercase() || before.is_ascii_digit() || matches!(before, ':' | '!' | '?' | ')')))
-        || (before.is_lowercase() && (after.is_ascii_digit() || after == '$'))
+        || (before.is_lowercase() && after.is_ascii_digit())
+        || (before.is_alphanumeric() && matches!(after, '$' | '£' | '€' | '¥'))
 }

@@ -8,7 +8,8 @@ const MAX_URL_BYTES: usize = 2048;
 
 /// `None` for a destination that is no use to a reader: a script, embedded data, or nothing.
 pub(crate) fn destination(reference: &str, base: Option<&Url>) -> Option<String> {
-    let reference = reference.trim();
+    // A directive to highlight a passage quotes it, at great length.
+    let reference = reference.split_once("#:~:").map_or(reference, |(address, _)| address).trim();
     if matches!(reference, "" | "#") || reference.len() > MAX_URL_BYTES {
         return None;
     }

@@ -2,11 +2,13 @@
 
 mod blocks;
 mod escape;
+mod images;
 mod inline;
 mod leaves;
 mod links;
 mod table;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use url::Url;
@@ -81,6 +83,7 @@ struct Writer<'w> {
     /// The ids met since the last text.
     ids: Vec<&'w str>,
     anchors: Vec<Anchor>,
+    images: images::Run,
     /// The bytes of link destinations and images, which count against the limit before they are written.
     spent: usize,
 }
@@ -107,6 +110,7 @@ impl<'w> Writer<'w> {
             touching: false,
             ids: Vec::new(),
             anchors: Vec::new(),
+            images: images::Run::default(),
             spent: 0,
         }
     }
@@ -236,6 +240,7 @@ impl<'w> Writer<'w> {
             Tag::B | Tag::Strong if self.flat != Some(Flat::Heading) => Mark::Strong,
             Tag::Em | Tag::I => Mark::Emphasis,
             Tag::Del => Mark::Struck,
+            Tag::Sup if self.inline.is_open(Mark::Code) => return self.bracket("^", ""),
             Tag::Sup => Mark::Sup,
             Tag::Sub => Mark::Sub,
             // Links in code, as in a signature, are worth less than its exact text, unless one link is all of it.
@@ -261,6 +266,7 @@ impl<'w> Writer<'w> {
         let dom = self.dom;
         // A heading that links to itself is just a heading.
         let href = dom.attr(id, Attr::Href).filter(|href| self.flat != Some(Flat::Heading) || !href.starts_with('#'));
+        let href = href.filter(|href| !images::is_enlargement(dom, id, href));
         let url = href.and_then(|href| links::destination(href, self.base));
         self.spent += url.as_ref().map_or(0, String::len);
         let linked = url.is_some_and(|url| self.inline.open(Mark::Link, url));
@@ -361,7 +367,7 @@ impl<'w> Writer<'w> {
             self.blocks.start_block();
             // A paragraph's later lines may go without the prefix, which must not multiply a huge one.
             let prefix = if self.inline.len() < MAX_PREFIXED_BYTES { self.blocks.prefix() } else { "" };
-            let line_break = ["  \n", prefix].concat();
+            let line_break = if prefix.is_empty() { Cow::Borrowed("  \n") } else { ["  \n", prefix].concat().into() };
             self.inline.write(&mut self.blocks.out, &line_break, None);
         }
     }

@@ -21,15 +21,32 @@ const MAX_CELL_BYTES: usize = 1000;
 /// A table's cells, placed. Each place holds an index into `cells`.
 pub(super) struct Grid {
     cells: Vec<Cell>,
-    rows: Vec<Vec<Option<u32>>>,
+    /// Row after row. An empty place holds `NO_CELL`.
+    places: Vec<u32>,
+    /// Where each row's places end.
+    row_ends: Vec<u32>,
     /// What the table holds outside its cells, the caption included.
     stray: Vec<NodeId>,
 }
 
 struct Cell {
-    node: NodeId,
-    row: usize,
-    column: usize,
+    node: u32,
+    row: u32,
+    column: u32,
+}
+
+const NO_CELL: u32 = u32::MAX;
+
+/// The Markdown of all cells, in one string.
+struct Texts {
+    all: String,
+    starts: Vec<u32>,
+}
+
+impl Texts {
+    fn of(&self, cell: usize) -> &str {
+        &self.all[self.starts[cell] as usize..self.starts[cell + 1] as usize]
+    }
 }
 
 impl Grid {
@@ -39,10 +56,10 @@ impl Grid {
         {
             return None;
         }
-        let mut grid = Self { cells: Vec::new(), rows: Vec::new(), stray: Vec::new() };
+        let mut grid = Self { cells: Vec::new(), places: Vec::new(), row_ends: Vec::new(), stray: Vec::new() };
         // For each column, the cell that covers it and the row at which that ends.
         let mut covered: Vec<(u32, usize)> = Vec::new();
-        let (mut id, mut places) = (table + 1, 0);
+        let mut id = table + 1;
         while id < dom.end(table) {
             match dom.tag(id) {
                 Tag::Thead | Tag::Tbody | Tag::Tfoot => {
@@ -50,10 +67,10 @@ impl Grid {
                     id += 1;
                     continue;
                 }
-                Tag::Tr => places += grid.add_row(dom, id, &mut covered)?,
+                Tag::Tr => grid.add_row(dom, id, &mut covered)?,
                 _ => grid.stray.push(id),
             }
-            if places > SMALL_TABLE_PLACES + MAX_PLACES_PER_CELL * grid.cells.len() {
+            if grid.places.len() > SMALL_TABLE_PLACES + MAX_PLACES_PER_CELL * grid.cells.len() {
                 return None;
             }
             id = dom.end(id);
@@ -61,9 +78,9 @@ impl Grid {
         grid.holds_data(dom).then_some(grid)
     }
 
-    /// Returns the row's width.
-    fn add_row(&mut self, dom: &Dom, tr: NodeId, covered: &mut Vec<(u32, usize)>) -> Option<usize> {
-        let (row, mut column) = (self.rows.len(), 0);
+    /// `None` if the row is too wide.
+    fn add_row(&mut self, dom: &Dom, tr: NodeId, covered: &mut Vec<(u32, usize)>) -> Option<()> {
+        let (row, mut column) = (self.row_ends.len(), 0);
         for node in dom.children(tr) {
             if !dom.tag(node).is_cell() {
                 self.stray.push(node);
@@ -82,17 +99,24 @@ impl Grid {
             let until = if span(Attr::Rowspan) == 0 { usize::MAX } else { row + span(Attr::Rowspan) };
             covered.resize(covered.len().max(end), (0, 0));
             covered[column..end].fill((self.cells.len() as u32, until));
-            self.cells.push(Cell { node, row, column });
+            self.cells.push(Cell { node: node as u32, row: row as u32, column: column as u32 });
             column = end;
         }
-        self.rows.push(covered.iter().map(|&(cell, until)| (until > row).then_some(cell)).collect());
-        Some(covered.len())
+        self.places.extend(covered.iter().map(|&(cell, until)| if until > row { cell } else { NO_CELL }));
+        self.row_ends.push(self.places.len() as u32);
+        Some(())
+    }
+
+    fn cell_at(&self, row: u32, column: u32) -> Option<usize> {
+        let at = row.checked_sub(1).map_or(0, |above| self.row_ends[above as usize]) + column;
+        let cell = if at < self.row_ends[row as usize] { self.places[at as usize] } else { NO_CELL };
+        (cell != NO_CELL).then_some(cell as usize)
     }
 
     fn holds_data(&self, dom: &Dom) -> bool {
-        let headers = self.cells.iter().filter(|cell| dom.tag(cell.node) == Tag::Th).count();
+        let headers = self.cells.iter().filter(|cell| dom.tag(cell.node as usize) == Tag::Th).count();
         let is_region = |cell: &Cell| {
-            let nodes = dom.descendants(cell.node);
+            let nodes = dom.descendants(cell.node as usize);
             if headers > 1 {
                 return nodes.len() > 20 * MAX_CELL_NODES;
             }
@@ -100,9 +124,9 @@ impl Grid {
                 |node| matches!(dom.tag(node), Tag::Table | Tag::Pre | Tag::Blockquote | Tag::H1 | Tag::H2);
             nodes.len() > MAX_CELL_NODES
                 || nodes.clone().any(is_structure)
-                || nodes.map(|node| dom.text(node).trim_ascii().len()).sum::<usize>() > MAX_CELL_BYTES
+                || nodes.map(|node| dom.ink(node)).sum::<usize>() > MAX_CELL_BYTES
         };
-        self.rows.len() > 1 && self.cells.iter().any(|cell| cell.column > 0) && !self.cells.iter().any(is_region)
+        self.row_ends.len() > 1 && self.cells.iter().any(|cell| cell.column > 0) && !self.cells.iter().any(is_region)
     }
 }
 
@@ -112,39 +136,40 @@ impl Writer<'_> {
             self.walk(node..self.dom.end(node))?;
         }
         self.end_block();
-        let texts = grid.cells.iter().map(|cell| self.cell(cell.node)).collect::<Result<Vec<_>, _>>()?;
+        let texts = self.cell_texts(grid)?;
         // Rows and columns in which no text starts are only spacing.
-        let filled = || grid.cells.iter().zip(&texts).filter(|(_, text)| !text.is_empty()).map(|(cell, _)| cell);
-        let mut rows: Vec<_> = filled().map(|cell| cell.row).collect();
-        let mut columns: Vec<_> = filled().map(|cell| cell.column).collect();
-        rows.dedup();
-        columns.sort_unstable();
-        columns.dedup();
+        let (mut rows, mut has_text) = (Vec::new(), [false; MAX_COLUMNS]);
+        for (_, cell) in grid.cells.iter().enumerate().filter(|&(index, _)| !texts.of(index).is_empty()) {
+            has_text[cell.column as usize] = true;
+            rows.extend((rows.last() != Some(&cell.row)).then_some(cell.row));
+        }
+        let columns: Vec<_> = (0..).zip(has_text).filter_map(|(column, has_text)| has_text.then_some(column)).collect();
         let Some(&first) = rows.first() else { return Ok(()) };
-        let line = |row: usize| {
-            let place = |column: usize| grid.rows[row].get(column).copied().flatten().map(|cell| cell as usize);
-            let is_banner = columns.iter().all(|&column| place(column) == place(columns[0]));
+        let line = |row: u32| {
+            let is_banner = columns.iter().all(|&column| grid.cell_at(row, column) == grid.cell_at(row, columns[0]));
             let mut line = String::from("|");
             for &column in &columns {
-                let shown = place(column).filter(|&index| {
+                let shown = grid.cell_at(row, column).filter(|&index| {
                     let starts_here = grid.cells[index].row == row && grid.cells[index].column == column;
-                    starts_here || (!is_banner && texts[index].len() <= MAX_REPEATED_BYTES)
+                    starts_here || (!is_banner && texts.of(index).len() <= MAX_REPEATED_BYTES)
                 });
-                line.extend(shown.map_or(["", "", " |"], |index| [" ", &texts[index], " |"]));
+                line.extend(shown.map_or(["", "", " |"], |index| [" ", texts.of(index), " |"]));
             }
             line
         };
-        let is_header = |(cell, text): (&Cell, &String)| {
-            let in_head = self.dom.tag(self.dom.parent(self.dom.parent(cell.node))) == Tag::Thead;
-            in_head
-                || self.dom.tag(cell.node) == Tag::Th
+        let dom = self.dom;
+        let is_header = |(index, cell): (usize, &Cell)| {
+            let (node, text) = (cell.node as usize, texts.of(index));
+            dom.tag(dom.parent(dom.parent(node))) == Tag::Thead
+                || dom.tag(node) == Tag::Th
                 || text.is_empty()
                 || (text.starts_with("**") && text.ends_with("**"))
         };
-        let has_header = grid.cells.iter().zip(&texts).filter(|(cell, _)| cell.row == first).all(is_header);
+        let has_header = grid.cells.iter().enumerate().filter(|(_, cell)| cell.row == first).all(is_header);
+        let filler = |cell: &str| ["|", &cell.repeat(columns.len())].concat();
         self.blocks.start_block();
-        self.blocks.out.push_str(&if has_header { line(first) } else { format!("|{}", " |".repeat(columns.len())) });
-        self.blocks.line(&format!("|{}", " --- |".repeat(columns.len())));
+        self.blocks.out.push_str(&if has_header { line(first) } else { filler(" |") });
+        self.blocks.line(&filler(" --- |"));
         for &row in &rows[usize::from(has_header)..] {
             self.blocks.line(&line(row));
             self.check()?;
@@ -152,15 +177,21 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// A cell's content on one line.
-    fn cell(&mut self, cell: NodeId) -> Result<String, Error> {
-        self.flat = Some(Flat::Cell);
-        self.walk(self.dom.descendants(cell))?;
-        self.flat = None;
-        self.bullet = None;
-        let mut text = String::new();
-        self.inline.write(&mut text, "<br>", Some(Flat::Cell));
-        self.spent += text.len();
-        Ok(text)
+    /// Each cell's content on one line.
+    fn cell_texts(&mut self, grid: &Grid) -> Result<Texts, Error> {
+        let (mut texts, mut text) = (Texts { all: String::new(), starts: vec![0] }, String::new());
+        for cell in &grid.cells {
+            self.flat = Some(Flat::Cell);
+            // A tick in one cell says something that the same tick in the last did not.
+            self.images.end();
+            self.walk(self.dom.descendants(cell.node as usize))?;
+            (self.flat, self.bullet) = (None, None);
+            text.clear();
+            self.inline.write(&mut text, "<br>", Some(Flat::Cell));
+            self.spent += text.len();
+            texts.all.push_str(&text);
+            texts.starts.push(texts.all.len() as u32);
+        }
+        Ok(texts)
     }
 }

@@ -8,7 +8,7 @@ fn page(part: &str) -> String {
 
 #[test]
 fn text_that_no_reader_can_see_is_gone() {
-    let styles = [
+    let declarations = [
         "display:none",
         "DISPLAY : NONE !important",
         "visibility:hidden",
@@ -29,7 +29,7 @@ fn text_that_no_reader_can_see_is_gone() {
         "transform:scale(0)",
         "/* x */display:none",
     ];
-    let styled = styles.iter().flat_map(|style| {
+    let styled = declarations.iter().flat_map(|style| {
         [
             format!("<p style='{style}'>canary</p>"),
             format!("<style>.note{{{style}}}</style><p class='a note'><b>canary</b></p>"),

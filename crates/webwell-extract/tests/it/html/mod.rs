@@ -1,5 +1,6 @@
 //! Reading HTML, through the public API.
 
+mod cases;
 mod hidden;
 mod limits;
 mod metadata;

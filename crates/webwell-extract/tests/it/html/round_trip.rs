@@ -1,4 +1,4 @@
-//! A CommonMark parser gets the page's text back from our Markdown, and no markup can make the reader panic.
+//! A Markdown parser gets the page's text back from our Markdown, and no markup can make the reader panic.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -63,8 +63,9 @@ fn read_back(markdown: &str) -> String {
     text.collect()
 }
 
+/// In code, a caret is added for a superscript.
 fn ink(text: &str) -> String {
-    text.split_whitespace().collect()
+    text.split_whitespace().flat_map(|word| word.split('^')).collect()
 }
 
 #[rustfmt::skip]
