@@ -6,10 +6,13 @@ Each step learns from what the step before it says of sites that it has not seen
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+import copies
 import lightgbm
 import linear
+import network
 import numpy as np
 from corpus import Page
 from labels import Floats, label
@@ -32,9 +35,14 @@ TREES: dict[str, Any] = {
     "num_threads": 1,
     "verbose": -1,
 }
-FIRST: dict[str, Any] = {"num_iterations": 150, "num_leaves": 32, "learning_rate": 0.1}
-SECOND: dict[str, Any] = {"num_iterations": 150, "num_leaves": 32, "learning_rate": 0.04}
-PENALTY = {"wording": 0.5, "markup": 2.0, "kind": 5.0}
+FIRST: dict[str, Any] = {"num_iterations": 70, "num_leaves": 16, "learning_rate": 0.2}
+SECOND: dict[str, Any] = {"num_iterations": 80, "num_leaves": 24, "learning_rate": 0.08}
+PENALTIES = {"wording": 0.5, "markup": 2.0, "heading": 2.0}
+KIND_PENALTY = 5.0
+FRAME = Path(__file__).with_name("frame.html")
+# How far the log-odds of a phrase in FRAME are lowered.
+PHRASE_ODDS = 2.0
+UNUSED = np.zeros(0), np.zeros(0)
 Mask = NDArray[np.bool_]
 
 
@@ -70,30 +78,45 @@ def boost(rows: NDArray[np.void], width: int, targets: Floats, weights: Floats, 
 
 
 class Trainer:
-    def __init__(self, reader: Reader, pages: list[Page]) -> None:
-        self.reader = reader
-        numbers = range(len(pages))
-        self.examples = draw([label(page, texts) for page, texts in zip(pages, reader.texts(numbers), strict=True)])
+    def __init__(self, tool: Path, pages: list[Page]) -> None:
+        self.reader = reader = Reader(tool, [(page.path, page.url) for page in pages] + [(FRAME, "")])
+        *texts, phrases = reader.texts(range(len(pages) + 1))
+        labels = [label(page, blocks) for page, blocks in zip(pages, texts, strict=True)]
+        # The reader's pages are the corpus's, the phrases, then the copies. A copy is in its original's fold.
+        weighted, origins = [(each.targets, each.weights) for each in labels] + [UNUSED], [*range(len(pages)), 0]
+        for number in (number for number, page in enumerate(pages) if "text" in page.truth):
+            for copy in copies.plan(number, labels[number], np.random.default_rng([SEED, 1, number])):
+                # Now and then a copy is cut into blocks in another way, and the labels no longer fit.
+                fits = reader.copy(number, copy.blocks, copy.foreign, copy.unnamed) == len(copy.blocks)
+                weighted.append((copy.labels.targets, copy.labels.weights) if fits else UNUSED)
+                origins.append(number)
+        self.examples = draw(weighted)
         self.page_sites = np.unique([page.site for page in pages], return_inverse=True)[1]
         self.page_folds = np.array([page.fold for page in pages])
         self.page_kinds = np.array([KINDS.index(page.type) if page.type in KINDS else -1 for page in pages])
-        self.folds = self.page_folds[self.examples.page]
-        every = self.examples.blocks(self.folds >= 0)
-        self.terms = {want: reader.terms(want, every, TOKEN_SLOTS) for want in ("wording", "markup")}
-        self.kind_terms = reader.terms("kind", whole(numbers), KIND_SLOTS)
+        self.folds = self.page_folds[origins][self.examples.page]
+
+        # Token weights are learned from real pages only, whose examples come first.
+        self.real = self.examples.page < len(pages)
+        self.terms = {want: reader.terms(want, self.examples.blocks(self.real), TOKEN_SLOTS) for want in PENALTIES}
+        self.kind_terms = reader.terms("kind", whole(range(len(pages))), KIND_SLOTS)
+        every = [(len(pages), list(range(len(phrases))))]
+        self.phrases = {want: reader.terms(want, every, TOKEN_SLOTS) for want in ("wording", "heading")}
         self.lexicons: dict[frozenset[int], Model] = {}
 
     def lexicon(self, folds: frozenset[int]) -> Model:
         """A model with token weights and no trees."""
         if folds not in self.lexicons:
-            chosen, examples = np.isin(self.folds, list(folds)), self.examples
+            chosen, examples = np.flatnonzero(np.isin(self.folds, list(folds)) & self.real), self.examples
             given = examples.target[chosen, None], examples.weight[chosen], self.page_sites[examples.page[chosen]]
-            wording, markup = (linear.fit(terms[chosen], *given, PENALTY[want]) for want, terms in self.terms.items())
+            tokens = np.zeros((TOKEN_SLOTS, 1))
+            for want, penalty in PENALTIES.items():
+                found = linear.fit(self.terms[want][chosen], *given, penalty)
+                tokens += linear.lower(found, self.phrases[want], PHRASE_ODDS) if want in self.phrases else found
             typed = np.isin(self.page_folds, list(folds)) & (self.page_kinds >= 0)
             targets = np.eye(len(KINDS))[self.page_kinds[typed]]
             ones, sites = np.ones(len(targets)), self.page_sites[typed]
-            kinds = linear.fit(self.kind_terms[typed], targets, ones, sites, PENALTY["kind"])
-            self.lexicons[folds] = Model(wording + markup, kinds)
+            self.lexicons[folds] = Model(tokens, linear.fit(self.kind_terms[typed], targets, ones, sites, KIND_PENALTY))
         return self.lexicons[folds]
 
     def rows(self, models: dict[int, Model]) -> tuple[NDArray[np.void], NDArray[np.int64]]:
@@ -116,4 +139,6 @@ class Trainer:
         rows, _ = self.rows(inner)
         width = int(rows["width"].max())
         hopeful = rows["width"] == width
-        return replace(outer, second=boost(rows[hopeful], width, targets[hopeful], weights[hopeful], SECOND))
+        rows, targets, weights = rows[hopeful], targets[hopeful], weights[hopeful]
+        second = boost(rows, width, targets, weights, SECOND)
+        return replace(outer, second=second, network=network.fit(rows["features"][:, :width], targets, weights, SEED))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import heapq
+import math
 import re
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import numpy as np
 from corpus import Page
@@ -16,6 +18,15 @@ WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 RUN = 4
 # A run of words that the truth repeats more often than this says little about where it came from.
 MAX_REPEATS = 40
+PROSE_WORDS = 12
+
+
+class Labels(NamedTuple):
+    """For each block: how much of it is wanted, from 0 to 1, how much it matters, and its number of words."""
+
+    targets: Floats
+    weights: Floats
+    sizes: Floats
 
 
 def words(text: str) -> list[str]:
@@ -77,21 +88,39 @@ def share_in_truth(blocks: list[list[str]], truth: list[str]) -> Floats:
     return shares
 
 
-def from_text(texts: list[str], truth: str) -> tuple[Floats, Floats]:
+def weigh(shares: Floats, sizes: Floats) -> Floats:
     """A block weighs what it would add to, or take from, the page's F1."""
+    weights = np.where(sizes > 0, sizes + 2, 0) / (float(shares @ sizes) + 100)
+    # However much is wrongly kept, a page can lose only its own score.
+    unwanted = float(weights @ (1 - shares))
+    return weights / math.sqrt(max(1.0, unwanted / 2))
+
+
+def abridged(shares: Floats, sizes: Floats, templates: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Find what a truth leaves out only because it stops early: the later paragraphs of a text, or posts of a thread.
+
+    Learning from those would teach the model to drop the end of a long page.
+    """
+    doubtful = np.zeros(len(shares), bool)
+    prose = np.flatnonzero(sizes >= PROSE_WORDS)
+    for template in np.unique(templates[prose]):
+        blocks = prose[templates[prose] == template]
+        wanted = shares[blocks] > 0.5
+        if wanted.sum() >= 3 and (~wanted).sum() >= max(5, len(blocks) / 6):
+            doubtful[blocks[wanted][0] : blocks[-1] + 1] = True
+    return doubtful & (shares <= 0.5)
+
+
+def from_text(texts: list[str], templates: NDArray[np.int64], truth: str) -> Labels:
     blocks, wanted = [words(text) for text in texts], words(truth)
     shares = share_in_truth(blocks, wanted)
     sizes = np.array([len(block) for block in blocks], float)
-    found = float(shares @ sizes)
-    if found < 0.3 * len(wanted) or not wanted:
-        return shares, np.zeros(len(texts))  # The truth is not of this page.
-    weights = np.where(sizes > 0, sizes + 2, 0) / (found + 100)
-    # However much is wrongly kept, a page can lose only its own score.
-    unwanted = float(weights @ (1 - shares))
-    return shares, weights / max(1.0, unwanted / 2) ** 0.5
+    if shares @ sizes < 0.3 * len(wanted) or not wanted:
+        return Labels(shares, np.zeros(len(texts)), sizes)  # The truth is not of this page.
+    return Labels(shares, weigh(shares, np.where(abridged(shares, sizes, templates), 0, sizes)), sizes)
 
 
-def from_snippets(texts: list[str], wanted: list[str], unwanted: list[str]) -> tuple[Floats, Floats]:
+def from_snippets(texts: list[str], wanted: list[str], unwanted: list[str]) -> Labels:
     """Only the blocks that hold a snippet are known, and the prose between wanted ones is very likely wanted."""
     lines = [" ".join(text.split()) for text in texts]
     shares, weights = np.zeros(len(texts)), np.zeros(len(texts))
@@ -107,13 +136,14 @@ def from_snippets(texts: list[str], wanted: list[str], unwanted: list[str]) -> t
     if len(known) > 1:
         between = [at for at in range(known[0], known[-1]) if not weights[at] and len(lines[at]) > 150]
         shares[between], weights[between] = 1, min(0.03, 0.3 / max(len(between), 1))
-    return shares, weights
+    return Labels(shares, weights, np.array([len(words(text)) for text in texts], float))
 
 
-def label(page: Page, texts: list[str]) -> tuple[Floats, Floats]:
-    """Return how much of each block is wanted, from 0 to 1, and how much the block matters."""
-    if not texts:
-        return np.zeros(0), np.zeros(0)
+def label(page: Page, blocks: list[tuple[str, int]]) -> Labels:
+    """Each block is its text and its template."""
+    if not blocks:
+        return Labels(np.zeros(0), np.zeros(0), np.zeros(0))
+    texts, templates = map(list, zip(*blocks, strict=True))
     if "text" in page.truth:
-        return from_text(texts, page.truth["text"])
+        return from_text(texts, np.array(templates), page.truth["text"])
     return from_snippets(texts, page.truth["with"], page.truth["without"])

@@ -42,3 +42,12 @@ def fit(terms: csr_matrix, targets: Floats, weights: Floats, sites: NDArray[np.i
     result = np.zeros((terms.shape[1], classes))
     result[columns] = best.x.reshape(-1, classes) * scale
     return result
+
+
+def lower(weights: Floats, phrases: csr_matrix, odds: float) -> Floats:
+    """Lower each phrase's sum by about `odds`, through those of its tokens that have no weight yet."""
+    free = phrases.multiply(weights.T == 0).tocsr()
+    free.eliminate_zeros()
+    steps = free.multiply(odds / np.maximum(free.power(2).sum(axis=1), 1))
+    drops: Floats = np.minimum(steps.max(axis=0).toarray().T, odds / 3)
+    return weights - drops

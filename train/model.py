@@ -15,6 +15,8 @@ KIND_SLOTS = 1 << 14
 KINDS = ("article", "documentation", "service", "forum", "listing", "collection", "product")
 MAX_LEAVES = 64
 NO_TREES = struct.pack("<HB", 0, 2)
+UNITS, INPUTS = 16, 256
+NO_NETWORK = bytes(2 * INPUTS + 4 + UNITS * (2 * INPUTS + 8))
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,12 @@ class Model:
     kinds: Floats
     first: bytes = NO_TREES
     second: bytes = NO_TREES
+    network: bytes = NO_NETWORK
 
     def to_bytes(self) -> bytes:
         kinds = np.pad(self.kinds, ((0, 0), (0, 1)))
-        return b"webwell-select-1" + signed(self.tokens * 64) + signed(kinds * 512) + self.first + self.second
+        lexicon = signed(self.tokens * 64) + signed(kinds * 512)
+        return b"webwell-select-2" + lexicon + self.first + self.second + self.network
 
 
 def signed(values: Floats) -> bytes:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from corpus import Page
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 
@@ -24,27 +23,33 @@ def whole(pages: Iterable[int]) -> Blocks:
 
 
 class Reader:
-    def __init__(self, tool: Path, pages: list[Page]) -> None:
+    def __init__(self, tool: Path, pages: list[tuple[Path, str]]) -> None:
+        """Each page is a file and its address."""
         process = subprocess.Popen([tool], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
         self.process, self.requests, self.replies = process, process.stdin, process.stdout
-        self.send([(str(page.path), page.url) for page in pages])
+        self.send([(str(path), url) for path, url in pages])
 
     def send(self, message: object) -> None:
         self.requests.write(json.dumps(message).encode() + b"\n")
         self.requests.flush()
 
-    def ask(self, want: str, blocks: Blocks, weights: bytes = b"") -> bytes:
+    def ask(self, want: str, blocks: Blocks, weights: bytes = b"", disguise: dict[str, bool] | None = None) -> bytes:
         with tempfile.NamedTemporaryFile() as file:
             file.write(weights)
             file.flush()
-            self.send({"want": want, "pages": blocks, "weights": file.name})
+            self.send({"want": want, "pages": blocks, "weights": file.name, "disguise": disguise})
             if not (length := self.replies.read(8)):
                 raise SystemExit("the feature tool stopped")
             return self.replies.read(int.from_bytes(length, "little"))
 
-    def texts(self, pages: Iterable[int]) -> list[list[str]]:
+    def texts(self, pages: Iterable[int]) -> list[list[tuple[str, int]]]:
+        """For each page, each block's text and template."""
         return [json.loads(line) for line in self.ask("texts", whole(pages)).splitlines()]
+
+    def copy(self, page: int, blocks: list[int], foreign: bool, unnamed: bool) -> int:
+        """Add to the pages an altered copy of one, with only some of its blocks. Return how many blocks it has."""
+        return len(json.loads(self.ask("texts", [(page, blocks)], disguise={"foreign": foreign, "unnamed": unnamed})))
 
     def markdown(self, pages: Iterable[int], weights: bytes) -> list[str | None]:
         return [json.loads(line) for line in self.ask("markdown", whole(pages), weights).splitlines()]

@@ -4,7 +4,8 @@
     train/train.py SHARED [--check] [--out DIR]
 
 SHARED holds `corpus/html` and `checks/score_html.py`. Five models are fitted, each without a fifth of the sites, and
-the Markdown that each gives for those sites is scored. A sixth, fitted to every page, becomes the crate's weights.
+the Markdown that each gives for those sites is scored. A sixth, fitted to every page, becomes the crate's weights,
+unless a score is under its floor in floors.py.
 """
 
 from __future__ import annotations
@@ -21,8 +22,8 @@ from pathlib import Path
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import corpus
+import floors
 from fit import Trainer
-from reader import Reader
 
 ROOT = Path(__file__).resolve().parent.parent
 WEIGHTS = ROOT / "crates/webwell-extract/src/html/select/weights.bin"
@@ -63,9 +64,13 @@ def main() -> None:
         unpacked, out = Path(scratch, "pages"), args.out or Path(scratch, "held-out")
         subprocess.run([sys.executable, scorer, "unpack", archives, unpacked], check=True)
         pages = corpus.load(unpacked)
-        trainer = Trainer(Reader(args.tool or build_tool(), pages), pages)
+        trainer = Trainer(args.tool or build_tool(), pages)
         cross_validate(trainer, pages, out)
-        subprocess.run([sys.executable, scorer, "score", archives, out], check=True)
+        score = [sys.executable, scorer, "score", archives, out]
+        subprocess.run(score, check=True)
+        report = json.loads(subprocess.run([*score, "--json"], check=True, stdout=subprocess.PIPE).stdout)
+        if found := floors.shortfalls(report, floors.HELD_OUT):
+            sys.exit("\n".join(found))
         if not args.check:
             WEIGHTS.write_bytes(trainer.fit(frozenset(range(corpus.FOLDS))).to_bytes())
             print(f"wrote {WEIGHTS.relative_to(ROOT)}")

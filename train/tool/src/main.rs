@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use url::Url;
 use webwell_extract::Input;
-use webwell_extract::training::{Sample, Term, Weights, decode};
+use webwell_extract::training::{Disguise, Sample, Term, Weights, decode};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -20,6 +20,8 @@ struct Request {
     /// Page numbers, each with the blocks that are asked about.
     pages: Vec<(usize, Vec<usize>)>,
     weights: Option<PathBuf>,
+    /// If this is given, the pages are first copied to the end of the list, and the request is about the copies.
+    disguise: Option<Disguise>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -29,6 +31,7 @@ enum Want {
     Kind,
     Wording,
     Markup,
+    Heading,
     Rows,
     Markdown,
     Explain,
@@ -45,16 +48,22 @@ fn main() -> Result<()> {
         sources.push((decode(&fs::read(path)?), Url::parse(&url).ok()));
     }
     // A page that is refused, such as a bot wall, has no blocks and no content.
-    let samples: Vec<Option<Sample>> = sources
-        .iter()
-        .map(|(text, url)| {
-            let mut input = Input::new(text.as_bytes());
-            input.url = url.as_ref();
-            Sample::new(text, input).ok()
-        })
-        .collect();
+    let read = |page: usize| {
+        let (text, url) = &sources[page];
+        let mut input = Input::new(text.as_bytes());
+        input.url = url.as_ref();
+        Sample::new(text, input).ok()
+    };
+    let mut samples: Vec<Option<Sample>> = (0..sources.len()).map(read).collect();
     for line in lines {
-        let reply = answer(&samples, &serde_json::from_str(&line?)?)?;
+        let mut request: Request = serde_json::from_str(&line?)?;
+        if let Some(disguise) = request.disguise {
+            for (page, blocks) in &mut request.pages {
+                samples.push(read(*page).map(|sample| sample.disguised(disguise, blocks)));
+                *page = samples.len() - 1;
+            }
+        }
+        let reply = answer(&samples, &request)?;
         let mut out = stdout().lock();
         out.write_all(&(reply.len() as u64).to_le_bytes())?;
         out.write_all(&reply)?;
@@ -89,6 +98,11 @@ fn answer(samples: &[Option<Sample>], request: &Request) -> Result<Vec<u8>> {
             (Want::Markup, Some(sample)) => {
                 for &at in blocks {
                     put_terms(&mut reply, &sample.markup_terms(at));
+                }
+            }
+            (Want::Heading, Some(sample)) => {
+                for &at in blocks {
+                    put_terms(&mut reply, &sample.heading_terms(at));
                 }
             }
             (Want::Rows, Some(sample)) => {

@@ -39,6 +39,8 @@ pub(super) fn context(page: &Page, layout: &Layout, odds: &[f32]) -> Table {
     let templates = totals_by(&layout.templates, weights);
     let twins = totals_by(&layout.twins, weights);
     let cousins = totals_by(&layout.cousins, |at| sums.over(&groups[at].blocks));
+    let heads: Vec<usize> = layout.heads.iter().map(|head| head.unwrap_or(layout.title)).collect();
+    let headed = totals_by(&heads, weights);
     let topics = topics(page, &chances);
     let sure = |at: &usize| chances[*at] > 0.7 && blocks[*at].counts.size > 40;
     let (mut previous, mut next) = (None, (0..blocks.len()).find(sure));
@@ -51,7 +53,7 @@ pub(super) fn context(page: &Page, layout: &Layout, odds: &[f32]) -> Table {
         let [own, size] = weights(at);
         let others =
             |[wanted, total]: [f32; 2]| if total > size { level(wanted - own, total - size).max(1) } else { 0 };
-        let near = [at, at.wrapping_sub(1), at + 1, at.wrapping_sub(2), at + 2];
+        let near = [at, at.wrapping_sub(1), at + 1];
         table.put(near.map(|near| odds.get(near).map_or(0, |&odds| signed(odds))));
         for reach in [4, 16] {
             table.put([mean(at.saturating_sub(reach)..at), mean(at + 1..at + 1 + reach)]);
@@ -69,7 +71,7 @@ pub(super) fn context(page: &Page, layout: &Layout, odds: &[f32]) -> Table {
         let template = templates[layout.templates[at]];
         table.put([others(template), share(template[0], expected), others(twins[layout.twins[at]])]);
         table.put([offset(at as f32, at.clamp(body.start, body.end - 1) as f32), level(fit(best), 1.0) / 8]);
-        table.put([magnitude(expected) / 4, topics[at]]);
+        table.put([magnitude(expected) / 4, topics[at], others(headed[heads[at]])]);
         table.rows += 1;
         previous = Some(at).filter(sure).or(previous);
     }

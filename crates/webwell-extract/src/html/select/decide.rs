@@ -13,6 +13,10 @@ use crate::html::tree::{Dom, NodeId, Tag};
 const CAUTION: f32 = 1.1;
 /// Less content than this, on a page with ten times as much prose, is probably a mistake.
 const LITTLE: f32 = 200.0;
+/// A cut-off under this means that no choice of blocks is likely to be right.
+const DOUBTFUL: f32 = 0.2;
+/// No cell of a table of data is larger than this.
+const LARGEST_CELL: f32 = 600.0;
 /// How many blocks under a heading its section's first kept block can be.
 const HEADING_REACH: usize = 3;
 
@@ -61,8 +65,13 @@ impl std::fmt::Display for Fate {
 pub(super) fn decide(dom: &Dom, page: &Page, layout: &Layout, chances: &[f32]) -> Vec<Fate> {
     let sizes: Vec<f32> = page.blocks.iter().map(|block| block.counts.size as f32).collect();
     let cut_off = cut_off(chances, &sizes);
-    let mut fates: Vec<Fate> =
-        chances.iter().map(|&chance| if chance >= cut_off { Fate::Kept } else { Fate::Dropped }).collect();
+    let fate = |&chance: &f32| match chance {
+        _ if chance < cut_off => Fate::Dropped,
+        _ if chance < 0.5 && cut_off < DOUBTFUL => Fate::Widened,
+        _ => Fate::Kept,
+    };
+    let mut fates: Vec<Fate> = chances.iter().map(fate).collect();
+    complete_prose(page, chances, cut_off, &mut fates);
     complete_lists_and_tables(dom, page, chances, cut_off, &mut fates);
     widen(page, chances, &mut fates);
     match_headings(page, layout, chances, &mut fates);
@@ -78,7 +87,29 @@ fn cut_off(chances: &[f32], sizes: &[f32]) -> f32 {
         let (right, all) = chosen.fold((0.0, 0.0), |(right, all), (chance, size)| (right + chance * size, all + size));
         cut_off = right / (all + expected + 1.0);
     }
-    cut_off * CAUTION
+    cut_off * knob("CAUTION", CAUTION)
+}
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+/// A paragraph between kept ones of its own kind needs far less of a score: a hole in a text misleads its reader.
+fn complete_prose(page: &Page, chances: &[f32], cut_off: f32, fates: &mut [Fate]) {
+    let least = cut_off * knob("HOLE", 0.5);
+    // For each group, its last kept paragraph.
+    let mut last: Vec<Option<usize>> = vec![None; page.groups.len()];
+    for (at, block) in page.blocks.iter().enumerate() {
+        if !fates[at].is_kept() || prose(block) == 0.0 {
+            continue;
+        }
+        for between in last[block.group].replace(at).map_or(0..0, |last| last..at) {
+            let other = &page.blocks[between];
+            if other.path == block.path && other.linked * 2 < other.counts.size && chances[between] >= least {
+                fates[between].set(true);
+            }
+        }
+    }
 }
 
 /// A plain list or table is kept or dropped as one. In a list of richer items, none goes missing between two others.
@@ -104,14 +135,15 @@ fn complete_lists_and_tables(dom: &Dom, page: &Page, chances: &[f32], cut_off: f
     }
 }
 
-/// Whether the items or cells are each a line or two, so that the element is not there to lay out the page.
+/// Whether the items or cells are each a line or two, or have headers, so that the element is not there to lay out the page.
 fn is_plain(dom: &Dom, page: &Page, id: NodeId, sums: &Sums<2>) -> bool {
-    let (mut parts, mut largest) = (0, 0.0f32);
+    let (mut parts, mut headers, mut largest) = (0, 0, 0.0f32);
     let mut node = id + 1;
     while node < dom.end(id) {
         if matches!(dom.tag(node), Tag::Li | Tag::Dt | Tag::Dd | Tag::Td | Tag::Th) {
             let blocks = page.blocks_in(dom, node);
             parts += usize::from(!blocks.is_empty());
+            headers += usize::from(dom.tag(node) == Tag::Th);
             largest = largest.max(sums.over(&blocks)[1]);
             node = dom.end(node) - 1;
         }
@@ -119,7 +151,8 @@ fn is_plain(dom: &Dom, page: &Page, id: NodeId, sums: &Sums<2>) -> bool {
     }
     let blocks = page.blocks_in(dom, id);
     let lopsided = dom.tag(id) == Tag::Table && largest > 300.0 && largest > sums.over(&blocks)[1] / 2.0;
-    blocks.len() < 2 * parts && !lopsided
+    let is_data = dom.tag(id) == Tag::Table && headers > 1 && largest < knob("CELL", LARGEST_CELL);
+    is_data || blocks.len() < 2 * parts && !lopsided
 }
 
 fn fill_gaps(items: impl Iterator<Item = Range<usize>>, chances: &[f32], fates: &mut [Fate]) {
@@ -134,13 +167,18 @@ fn fill_gaps(items: impl Iterator<Item = Range<usize>>, chances: &[f32], fates: 
     }
 }
 
-/// When little is kept of a page with much prose, the likelier of the rest is kept too.
+/// When only a heading is kept, so is the rest. When little is kept of much prose, so is the likelier half.
 fn widen(page: &Page, chances: &[f32], fates: &mut [Fate]) {
     let kept: u32 =
         page.blocks.iter().zip(&*fates).filter(|(_, fate)| fate.is_kept()).map(|(block, _)| block.counts.size).sum();
     let all_prose: f32 = page.blocks.iter().map(prose).sum();
-    if kept == 0 {
-        fates.fill(Fate::Widened);
+    let has_text = page.blocks.iter().zip(&*fates).any(|(block, fate)| fate.is_kept() && block.level == 0);
+    if !has_text && (kept as f32) < LITTLE {
+        for (block, fate) in page.blocks.iter().zip(fates) {
+            if !fate.is_kept() && (kept == 0 || block.inside & (inside::NAV | inside::FOOTER) == 0) {
+                *fate = Fate::Widened;
+            }
+        }
     } else if (kept as f32) < LITTLE && all_prose > 10.0 * kept as f32 && all_prose > 1000.0 {
         let mut rest: Vec<usize> =
             (0..fates.len()).filter(|&at| !fates[at].is_kept() && prose(&page.blocks[at]) > 0.0).collect();

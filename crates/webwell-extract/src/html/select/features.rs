@@ -60,7 +60,7 @@ impl Features<'_> {
         }
         let mut section = self.run(&(0..0));
 
-        let mut table = Table { cells: Vec::with_capacity(page.blocks.len() * 216), rows: page.blocks.len() };
+        let mut table = Table { cells: Vec::with_capacity(page.blocks.len() * 220), rows: page.blocks.len() };
         for (at, block) in page.blocks.iter().enumerate() {
             table.put(briefs[at]);
             table.put(own(block));
@@ -68,6 +68,8 @@ impl Features<'_> {
             table.put(self.place(at));
             let (markup, words) = (opinion.blocks[at], &page.words[block.words.clone()]);
             table.put([markup.own, markup.least, markup.most].map(signed));
+            let headings = opinion.headings[at];
+            table.put([headings.own, headings.total, headings.least].map(signed));
             table.put([&title, &description].map(|set| share(set.count(words), words.len() as f32 + 1.0)));
             table.put([magnitude(twins[layout.twins[at]][0]), count(at - layout.twins[at])]);
             let [members, size, linked, wording] = templates[layout.templates[at]];

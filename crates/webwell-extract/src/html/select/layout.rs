@@ -38,6 +38,9 @@ pub(super) struct Layout {
     pub templates: Vec<usize>,
     /// For each block, the blocks from the heading above it to the next heading.
     pub sections: Vec<Range<usize>>,
+    /// For each block, whether it heads others, and the nearest block that heads it.
+    pub is_head: Vec<bool>,
+    pub heads: Vec<Option<usize>>,
     /// The block that most looks like the page's title.
     pub title: usize,
     /// The group with the most prose directly in it.
@@ -92,7 +95,10 @@ impl Layout {
                 .take(24)
                 .fold(mix(0, block.counts.size), |hash, &word| mix(hash, word))
         };
+        let (is_head, heads) = outline(page, title);
         Self {
+            is_head,
+            heads,
             views,
             cousins: first_equal(groups.iter().map(|group| group.path)),
             repeats,
@@ -104,6 +110,27 @@ impl Layout {
             meets,
         }
     }
+}
+
+/// A heading, or a short label that opens a group, heads what follows in its group, up to the next of its rank.
+fn outline(page: &Page, title: usize) -> (Vec<bool>, Vec<Option<usize>>) {
+    const LABEL_LEVEL: u8 = 7;
+    let mut open: Vec<(usize, u8, usize)> = Vec::new();
+    let place = |(at, block): (usize, &Block)| {
+        while open.pop_if(|(.., end)| *end <= at).is_some() {}
+        let mut scope = &page.groups[block.group];
+        if scope.blocks.len() <= 3 && scope.blocks.start == page.groups[scope.parent].blocks.start {
+            scope = &page.groups[scope.parent];
+        }
+        let is_label = scope.blocks.start == at && scope.blocks.len() > 3 && block.counts.size < 40;
+        let is_head = at != title && (block.level > 0 || is_label && block.linked == 0);
+        let (level, end) = (if block.level > 0 { block.level } else { LABEL_LEVEL }, scope.blocks.end);
+        while open.pop_if(|top| is_head && top.1 >= level && top.2 <= end).is_some() {}
+        let head = open.last().map(|top| top.0);
+        open.extend(is_head.then_some((at, level, end)));
+        (is_head, head)
+    };
+    page.blocks.iter().enumerate().map(place).unzip()
 }
 
 fn title(page: &Page) -> usize {

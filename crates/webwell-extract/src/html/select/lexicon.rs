@@ -1,5 +1,6 @@
 //! What the learned token weights say of a page: its kind, and how much like content its words and markup are.
 
+use super::layout::Layout;
 use super::model::{KIND_SLOTS, KINDS, Model, kind_slot};
 use super::page::{Block, Group, Page};
 use super::text::{Token, mix};
@@ -7,7 +8,7 @@ use super::text::{Token, mix};
 /// A block's opening says what it is.
 const MAX_WORDS: usize = 48;
 
-/// The markup around a block or a group.
+/// The weights of the markup around a block or a group, or of the headings over it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Markup {
     pub own: f32,
@@ -28,17 +29,24 @@ pub(super) struct Opinion {
     pub wording: Vec<f32>,
     pub blocks: Vec<Markup>,
     pub groups: Vec<Markup>,
+    pub headings: Vec<Markup>,
 }
 
 impl Opinion {
-    pub(super) fn new(page: &Page, model: &Model) -> Self {
+    pub(super) fn new(page: &Page, layout: &Layout, model: &Model) -> Self {
         let weigh = |(tokens, scale): (&[Token], f32)| model.weigh(tokens) * scale;
         let mut groups: Vec<Markup> = Vec::with_capacity(page.groups.len());
         for group in &page.groups {
             groups.push(groups.get(group.parent).copied().unwrap_or_default().within(weigh(group_markup(page, group))));
         }
+        let mut headings: Vec<Markup> = Vec::with_capacity(page.blocks.len());
+        for (at, block) in page.blocks.iter().enumerate() {
+            let outer = layout.heads[at].map(|head| headings[head]).unwrap_or_default();
+            headings.push(if layout.is_head[at] { outer.within(model.weigh(&heading(page, block))) } else { outer });
+        }
         let blocks = page.blocks.iter();
         Self {
+            headings,
             kinds: model.kinds(&kind_slots(page)),
             wording: blocks
                 .clone()
@@ -63,6 +71,13 @@ pub(super) fn form(page: &Page, block: &Block) -> [Token; 4] {
     let word = |at: usize| words.get(at).copied().unwrap_or(0);
     let length = (block.counts.size + 1).ilog2().min(9);
     [mix(8, length), mix(9, word(0)), mix(mix(10, word(0)), word(1)), mix(11, word(words.len().wrapping_sub(1)))]
+}
+
+/// What a heading says of the blocks under it: its first three words, its first two together, and its last.
+pub(super) fn heading(page: &Page, block: &Block) -> [Token; 5] {
+    let words = &page.words[block.words.clone()];
+    let word = |at: usize| words.get(at).map_or(mix(22, at as u32), |&word| mix(21, word));
+    [word(0), word(1), word(2), mix(word(0), word(1)), word(words.len().saturating_sub(1).max(3))]
 }
 
 pub(super) fn block_markup<'a>(page: &'a Page, block: &Block) -> (&'a [Token], f32) {

@@ -1,10 +1,12 @@
 //! Chooses a page's main content, block by block. `docs/content-selection.md` has the method.
 //!
-//! The page is cut into blocks, learned token weights and two forests score each, a cut-off is set for the page,
-//! and a few rules keep its structure whole. The writer takes the result as one flag for each node.
+//! The page is cut into blocks, learned token weights, two forests and a small network score each, a cut-off is set
+//! for the page, and a few rules keep its structure whole. The writer takes the result as one flag for each node.
 
 mod context;
 mod decide;
+#[cfg(feature = "training")]
+mod disguise;
 mod explain;
 mod features;
 mod hints;
@@ -12,6 +14,7 @@ mod layout;
 mod lexicon;
 mod measure;
 mod model;
+mod network;
 mod nodes;
 mod page;
 #[cfg(test)]
@@ -62,16 +65,18 @@ impl Choice {
         }
         input.stop.check()?;
         let layout = Layout::new(&page);
-        let opinion = Opinion::new(&page, model);
+        let opinion = Opinion::new(&page, &layout, model);
         let features = features::features(&page, &layout, &opinion);
         let mut odds = model.first.score(features.rows().map(|row| [row, &[]]));
         input.stop.check()?;
 
         let context = context::context(&page, &layout, &odds);
         let hopeful = features.rows().zip(&odds).filter(|&(_, &odds)| odds > context::HOPELESS);
-        let corrections = model.second.score(hopeful.zip(context.rows()).map(|((row, _), context)| [row, context]));
-        for (odds, correction) in odds.iter_mut().filter(|odds| **odds > context::HOPELESS).zip(corrections) {
-            *odds += correction;
+        let rows: Vec<_> = hopeful.zip(context.rows()).map(|((row, _), context)| [row, context]).collect();
+        let corrections = model.second.score(rows.iter().copied());
+        let hopeful = odds.iter_mut().filter(|odds| **odds > context::HOPELESS);
+        for ((odds, correction), row) in hopeful.zip(corrections).zip(rows) {
+            *odds = f32::midpoint(*odds + correction, model.network.score(row));
         }
         let chances: Vec<f32> = odds.into_iter().map(context::probability).collect();
         let fates = decide::decide(dom, &page, &layout, &chances);

@@ -1,8 +1,9 @@
 //! The trained weights, read in place from the bytes that `train/model.py` writes.
 
+use super::network::Network;
 use super::text::Token;
 
-const MAGIC: &[u8] = b"webwell-select-1";
+const MAGIC: &[u8] = b"webwell-select-2";
 const TOKEN_BITS: u32 = 18;
 const KIND_BITS: u32 = 14;
 /// Article, documentation, service, forum, listing, collection and product, and a spare.
@@ -15,7 +16,10 @@ const LEAF_UNIT: f32 = 1.0 / 2048.0;
 const MAX_LEAVES: usize = 64;
 /// Blocks go through a tree this many at a time, so that each comparison is a few vector instructions.
 const LANES: usize = 64;
-type Lanes = [u8; LANES];
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([u8; LANES]);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Model<'a> {
@@ -25,6 +29,8 @@ pub(super) struct Model<'a> {
     pub first: Forest<'a>,
     /// Corrects that score, knowing the first scores of all the others.
     pub second: Forest<'a>,
+    /// Gives another opinion from all that the second forest reads.
+    pub network: Network<'a>,
 }
 
 impl<'a> Model<'a> {
@@ -37,7 +43,8 @@ impl<'a> Model<'a> {
         let (kinds, rest) = rest.split_at_checked(KINDS << KIND_BITS)?;
         let (first, rest) = Forest::parse(rest)?;
         let (second, rest) = Forest::parse(rest)?;
-        rest.is_empty().then_some(Self { tokens, kinds: kinds.as_chunks().0, first, second })
+        let (network, rest) = Network::parse(rest)?;
+        rest.is_empty().then_some(Self { tokens, kinds: kinds.as_chunks().0, first, second, network })
     }
 
     /// The sum of the tokens' weights: above zero for those that go with content.
@@ -102,16 +109,16 @@ impl<'a> Forest<'a> {
     /// The log-odds of each row, which comes in two parts.
     pub(super) fn score<'r>(&self, mut rows: impl Iterator<Item = [&'r [u8]; 2]>) -> Vec<f32> {
         let mut scores = Vec::with_capacity(rows.size_hint().0);
-        let mut columns = [[0; LANES]; 256];
-        let mut reached: [Lanes; 2 * MAX_LEAVES] = std::array::from_fn(|leaf| [leaf as u8; LANES]);
+        let mut columns = [Lanes([0; LANES]); 256];
+        let mut reached: [Lanes; 2 * MAX_LEAVES] = std::array::from_fn(|leaf| Lanes([leaf as u8; LANES]));
         loop {
             let mut count = 0;
             for (lane, [head, tail]) in rows.by_ref().take(LANES).enumerate() {
                 for (column, &value) in columns.iter_mut().zip(head) {
-                    column[lane % LANES] = value;
+                    column.0[lane % LANES] = value;
                 }
                 for (column, &value) in columns[head.len()..].iter_mut().zip(tail) {
-                    column[lane % LANES] = value;
+                    column.0[lane % LANES] = value;
                 }
                 count += 1;
             }
@@ -131,15 +138,16 @@ impl<'a> Forest<'a> {
             let (splits, leaves) = tree.split_at(4 * (self.leaves - 1));
             let mut leaf = [0; LANES];
             for (at, &[feature, least, left, right]) in splits.as_chunks().0.iter().enumerate() {
-                let column = &columns[usize::from(feature)];
-                let [left, right] = [left, right].map(|child| &reached[usize::from(child) % (2 * MAX_LEAVES)]);
+                let column = &columns[usize::from(feature)].0;
+                let left = &reached[usize::from(left) % (2 * MAX_LEAVES)].0;
+                let right = &reached[usize::from(right) % (2 * MAX_LEAVES)].0;
                 for lane in 0..LANES {
                     leaf[lane] = left[lane].max(right[lane] & u8::from(column[lane] >= least).wrapping_neg());
                 }
-                reached[MAX_LEAVES + at % MAX_LEAVES] = leaf;
+                reached[MAX_LEAVES + at % MAX_LEAVES] = Lanes(leaf);
             }
             values.as_flattened_mut()[..leaves.len()].copy_from_slice(leaves);
-            for (sum, &leaf) in sums[..count].iter_mut().zip(&reached[MAX_LEAVES + self.leaves - 2]) {
+            for (sum, &leaf) in sums[..count].iter_mut().zip(&reached[MAX_LEAVES + self.leaves - 2].0) {
                 *sum += i32::from(i16::from_le_bytes(values[usize::from(leaf)]));
             }
         }

@@ -11,13 +11,14 @@ use crate::{Error, Input, extract};
 
 const SENTENCE: &str = "The harbour master keeps a record of every vessel that ties up, and reads it out on Fridays.";
 
-/// The first word of each block that is kept, when a block with `yes` in it scores 0.95 and any other 0.05.
+/// The first word of each block that is kept, when `yes` in a block scores 0.95, `maybe` 0.35 and neither 0.05.
 fn kept_by_rules(html: &str) -> Vec<(String, Fate)> {
     let input = Input::new(html.as_bytes());
     let Parsed { dom, document, .. } = Parsed::read(html, &input).unwrap();
     let page = Page::new(&dom, &input, &document);
     let texts: Vec<_> = page.blocks.iter().map(|block| explain::line(&dom, block)).collect();
-    let chances: Vec<_> = texts.iter().map(|text| if text.contains("yes") { 0.95 } else { 0.05 }).collect();
+    let chance = |text: &String| [("yes", 0.95), ("maybe", 0.35)].into_iter().find(|(word, _)| text.contains(word));
+    let chances: Vec<_> = texts.iter().map(|text| chance(text).map_or(0.05, |(_, chance)| chance)).collect();
     let fates = decide::decide(&dom, &page, &Layout::new(&page), &chances);
     let first_words = texts.iter().map(|text| text.split(' ').next().unwrap().to_owned());
     first_words.zip(fates).filter(|(_, fate)| fate.is_kept()).collect()
@@ -35,6 +36,7 @@ fn structure_stays_whole() {
         ("<ul><li>a no no no<li>b yes<li>c no no no<li>d no no no</ul>", ""),
         ("<table><tr><th>a<th>b<tr><td>c yes yes<td>d yes yes</table>", "a b c d"),
         ("<ol><li><p>a yes<p>x<li><p>y<p>b<li><p>c yes<p>z</ol>", "a b c"),
+        ("<table><tr><th>a<th>b<tr><td><p>c yes yes<p>d<p>e<td><p>f yes yes<p>g<p>h</table>", "a b c d e f g h"),
         ("<h2>a</h2><h3>b</h3><p>c yes</p><h2>d</h2><p>e</p>", "a b c"),
         ("<div><h2>a</h2><p>b</p><p>c</p><p>d</p></div><p>e yes</p>", "e"),
     ] {
@@ -52,6 +54,17 @@ fn a_layout_table_is_not_kept_as_one() {
 fn little_from_much_prose_is_widened() {
     let html = format!("<p>a yes</p>{}", format!("<p>{SENTENCE}</p>").repeat(20));
     assert!(kept_by_rules(&html).iter().any(|(_, fate)| *fate == Fate::Widened));
+}
+
+#[test]
+fn a_heading_alone_is_widened() {
+    let kept = kept_by_rules("<nav>menu</nav><h1>Survey yes</h1><p>a</p><footer>legal</footer>");
+    assert_eq!(kept, [("Survey".into(), Fate::Kept), ("a".into(), Fate::Widened)]);
+}
+
+#[test]
+fn a_doubtful_paragraph_is_kept_only_between_others() {
+    assert_eq!(names(&format!("<p>a maybe {SENTENCE}<p>b yes {SENTENCE}<p>c maybe {SENTENCE}")), "a b");
 }
 
 #[test]
@@ -94,11 +107,38 @@ fn content_is_told_from_its_frame_in_any_script() {
 }
 
 #[test]
+fn a_chinese_frame_is_dropped_without_help_from_class_names() {
+    let story = [
+        "本报讯 记者从市港务局获悉，老码头改造工程已于本周完工，下月起恢复客运。",
+        "据介绍，工程历时两年，新建泊位三个，候船大厅面积扩大一倍，可同时容纳八百名旅客。",
+        "“以前下雨只能站在外面等。”",
+        "港务局表示，恢复客运后每天将开行六个航班，票价保持不变，老人和学生仍可享受半价优惠。",
+    ];
+    let markdown = content(&format!(
+        "<!doctype html><title>老码头下月恢复客运_海港日报</title><div class=t1><a href=/>首页</a> <a href=/xw>新闻</a> <a href=/dl>登录</a></div>\
+         <div class=zw><h1>老码头下月恢复客运</h1><div class=nr><p>{}</div><div>分享到：微信 微博</div></div>\
+         <div class=xg><h3>相关推荐</h3><ul><li><a href=/1>跨海大桥完成年度检修</a><li><a href=/2>渔船本周陆续回港避风</a></ul></div>\
+         <div class=db><p>关于我们 | 联系我们<p>海港日报版权所有，未经授权禁止转载</div>",
+        story.join("<p>")
+    ));
+    assert!(story.iter().all(|text| markdown.contains(text)), "{markdown}");
+    assert!(!["首页", "分享到", "跨海大桥", "版权所有"].iter().any(|text| markdown.contains(text)), "{markdown}");
+}
+
+#[test]
 fn a_page_with_no_frame_is_kept_whole() {
     let markdown =
         content("<!doctype html><h1>Status</h1><p>All systems are up.<ul><li>Mail<li><a href=/d>Disk</a></ul><p>09:40");
     for text in ["All systems are up.", "Mail", "Disk", "09:40"] {
         assert!(markdown.contains(text), "{markdown}");
+    }
+}
+
+#[test]
+fn a_page_of_one_sentence_keeps_it() {
+    for html in [format!("<article><h1>Survey</h1><p>{SENTENCE}</article>"), site(&format!("<p>{SENTENCE}"))] {
+        let document = extract(&Input::new(format!("<!doctype html>{html}").as_bytes())).unwrap();
+        assert!(document.content.ends_with(SENTENCE) && document.warnings.is_empty(), "{document:?}");
     }
 }
 

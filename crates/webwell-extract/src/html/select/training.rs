@@ -1,6 +1,7 @@
 //! What the trainer needs of selection, so that features have one definition. Not part of the public API.
 #![allow(missing_docs, clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
+pub use super::disguise::Disguise;
 use super::layout::Layout;
 use super::lexicon::{self, Opinion};
 use super::measure::Table;
@@ -28,6 +29,7 @@ pub struct Sample<'a> {
     input: Input<'a>,
     parsed: Parsed<'a>,
     page: Page,
+    layout: Layout,
 }
 
 /// A token's place in a table of weights, and what it counts for.
@@ -37,11 +39,27 @@ impl<'a> Sample<'a> {
     pub fn new(text: &'a str, input: Input<'a>) -> Result<Self, Error> {
         let parsed = Parsed::read(text, &input)?;
         let page = Page::new(&parsed.dom, &input, &parsed.document);
-        Ok(Self { input, parsed, page })
+        Ok(Self { layout: Layout::new(&page), input, parsed, page })
     }
 
-    pub fn texts(&self) -> Vec<String> {
-        self.page.blocks.iter().map(|block| explain::line(&self.parsed.dom, block)).collect()
+    /// The page with only the `kept` blocks, and in disguise.
+    pub fn disguised(self, disguise: Disguise, kept: &[usize]) -> Self {
+        let Self { input, mut parsed, page, .. } = self;
+        let page = disguise.apply(&mut parsed, &input, &page, kept);
+        Self { layout: Layout::new(&page), input, parsed, page }
+    }
+
+    /// Each block's text, and the first block that is made from the same template.
+    pub fn texts(&self) -> Vec<(String, usize)> {
+        let texts = self.page.blocks.iter().map(|block| explain::line(&self.parsed.dom, block));
+        texts.zip(self.layout.templates.iter().copied()).collect()
+    }
+
+    pub fn heading_terms(&self, block: usize) -> Vec<Term> {
+        let outline = std::iter::successors(Some(block), |&at| self.layout.heads[at]);
+        let heads = outline.filter(|&at| self.layout.is_head[at]);
+        let tokens: Vec<_> = heads.flat_map(|at| lexicon::heading(&self.page, &self.page.blocks[at])).collect();
+        terms((&tokens, 1.0)).collect()
     }
 
     pub fn kind_terms(&self) -> Vec<Term> {
@@ -66,11 +84,11 @@ impl<'a> Sample<'a> {
         if self.page.blocks.is_empty() {
             return Vec::new();
         }
-        let layout = Layout::new(&self.page);
-        let features = features::features(&self.page, &layout, &Opinion::new(&self.page, model));
+        let layout = &self.layout;
+        let features = features::features(&self.page, layout, &Opinion::new(&self.page, layout, model));
         let odds = model.first.score(features.rows().map(|row| [row, &[]]));
         let context =
-            if model.first.is_empty() { Table::default() } else { context::context(&self.page, &layout, &odds) };
+            if model.first.is_empty() { Table::default() } else { context::context(&self.page, layout, &odds) };
         let mut context = context.rows();
         let mut rest = |odds: f32| if odds > context::HOPELESS { context.next().unwrap_or_default() } else { &[] };
         features.rows().zip(odds).map(|(row, odds)| (odds, [row, rest(odds)].concat())).collect()
