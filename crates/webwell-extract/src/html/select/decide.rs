@@ -15,6 +15,8 @@ const CAUTION: f32 = 1.1;
 const LITTLE: f32 = 200.0;
 /// A cut-off under this means that no choice of blocks is likely to be right.
 const DOUBTFUL: f32 = 0.2;
+/// The share of the cut-off that a paragraph between kept ones needs.
+const HOLE: f32 = 0.5;
 /// No cell of a table of data is larger than this.
 const LARGEST_CELL: f32 = 600.0;
 /// How many blocks under a heading its section's first kept block can be.
@@ -87,16 +89,12 @@ fn cut_off(chances: &[f32], sizes: &[f32]) -> f32 {
         let (right, all) = chosen.fold((0.0, 0.0), |(right, all), (chance, size)| (right + chance * size, all + size));
         cut_off = right / (all + expected + 1.0);
     }
-    cut_off * knob("CAUTION", CAUTION)
-}
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+    cut_off * CAUTION
 }
 
 /// A paragraph between kept ones of its own kind needs far less of a score: a hole in a text misleads its reader.
 fn complete_prose(page: &Page, chances: &[f32], cut_off: f32, fates: &mut [Fate]) {
-    let least = cut_off * knob("HOLE", 0.5);
+    let least = cut_off * HOLE;
     // For each group, its last kept paragraph.
     let mut last: Vec<Option<usize>> = vec![None; page.groups.len()];
     for (at, block) in page.blocks.iter().enumerate() {
@@ -151,7 +149,7 @@ fn is_plain(dom: &Dom, page: &Page, id: NodeId, sums: &Sums<2>) -> bool {
     }
     let blocks = page.blocks_in(dom, id);
     let lopsided = dom.tag(id) == Tag::Table && largest > 300.0 && largest > sums.over(&blocks)[1] / 2.0;
-    let is_data = dom.tag(id) == Tag::Table && headers > 1 && largest < knob("CELL", LARGEST_CELL);
+    let is_data = dom.tag(id) == Tag::Table && headers > 1 && largest < LARGEST_CELL;
     is_data || blocks.len() < 2 * parts && !lopsided
 }
 
