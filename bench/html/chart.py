@@ -15,7 +15,7 @@ def text(x: float, y: float, words: str, anchor: str = "middle", style: str = ""
 
 def draw(points: dict[str, tuple[float, float]]) -> str:
     """Each point is milliseconds and F1. The first is ours."""
-    times, scores = zip(*points.values(), strict=True)
+    times, scores = [point[0] for point in points.values()], [point[1] for point in points.values()]
     fastest, slowest = math.log(min(times) / 1.6), math.log(max(times) * 1.8)
     low, high = math.floor(min(scores) * 50 - 0.3), math.ceil(max(scores) * 50 + 0.3)
 

@@ -10,12 +10,12 @@ const MAX_CLIMB: usize = 8;
 /// How many nodes before a post a link to a profile is looked for.
 const MAX_HEADER_NODES: usize = 120;
 
-const PROFILE_PATHS: [&str; 8] = ["/u/", "/user", "user?", "/member", "member.php", "/profile", "profile.php", "/people/"];
+const PROFILE_PATHS: [&str; 8] =
+    ["/u/", "/user", "user?", "/member", "member.php", "/profile", "profile.php", "/people/"];
 
 pub(super) fn complete(dom: &Dom, keep: &mut [bool]) {
     let (posts, mut authors) = find(dom);
-    let kept_bytes =
-        |nodes: Range<NodeId>| -> usize { nodes.filter(|&id| keep[id]).map(|id| dom.ink(id)).sum() };
+    let kept_bytes = |nodes: Range<NodeId>| -> usize { nodes.filter(|&id| keep[id]).map(|id| dom.ink(id)).sum() };
     // Comments under an article are not its content.
     if posts.len() < 2
         || 2 * posts.iter().map(|&post| kept_bytes(dom.descendants(post))).sum::<usize>() < kept_bytes(0..dom.len())

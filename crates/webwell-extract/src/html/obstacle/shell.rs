@@ -69,14 +69,17 @@ pub(super) fn is_shell(page: &Parsed, glance: &Glance) -> bool {
 
 /// A menu's links or a copyright line, on a site that marks up no navigation or footer.
 fn is_frame(block: &Block, glance: &Glance) -> bool {
-    (!block.has_plain_text && glance.links <= MAX_MENU_LINKS) || block.text.starts_with('©') || block.text.starts_with("copyright ")
+    (!block.has_plain_text && glance.links <= MAX_MENU_LINKS)
+        || block.text.starts_with('©')
+        || block.text.starts_with("copyright ")
 }
 
 /// Such as "Loading" or "Getting ready…", or a template's `{{ slot }}`, and not "Loading bay".
 fn says_wait(text: &str) -> bool {
     let is_unfinished = text.ends_with("..") || text.ends_with('…') || (text.starts_with("{{") && text.ends_with("}}"));
     let mut rests = WAITING.iter().filter_map(|word| text.strip_prefix(word));
-    text.len() <= MAX_WAIT_BYTES && (is_unfinished || rests.any(|rest| text.contains("wait") || !rest.contains(char::is_alphabetic)))
+    text.len() <= MAX_WAIT_BYTES
+        && (is_unfinished || rests.any(|rest| text.contains("wait") || !rest.contains(char::is_alphabetic)))
 }
 
 fn is_mount_point(dom: &Dom, id: NodeId) -> bool {

@@ -89,7 +89,8 @@ pub(super) fn find(page: &Parsed, glance: &Glance) -> Option<String> {
     let markup = if page.dom.len() <= MAX_BARE_NODES { markup(page) } else { String::new() };
     let has_any = |marks: &[&str]| !markup.is_empty() && marks.iter().any(|mark| markup.contains(mark));
     // Some walls are laid out as an article, but a real one has more to say.
-    let is_article = (glance.has_article && glance.size > TERSE_BYTES / 3) || page.document.metadata.published.is_some();
+    let is_article =
+        (glance.has_article && glance.size > TERSE_BYTES / 3) || page.document.metadata.published.is_some();
     if let Some((vendor, _)) = CHALLENGES.iter().find(|(_, marks)| has_any(marks))
         && !(is_article && glance.size > TERSE_BYTES)
     {

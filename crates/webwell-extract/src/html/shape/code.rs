@@ -77,7 +77,8 @@ impl Shaper<'_> {
 
     pub(super) fn signature(&mut self, id: NodeId) {
         let (dom, tag) = (self.dom, self.dom.tag(id));
-        let is_box = || dom.classes(id).any(|class| matches!(class, "tsd-signature" | "function" | "class" | "variable"));
+        let is_box =
+            || dom.classes(id).any(|class| matches!(class, "tsd-signature" | "function" | "class" | "variable"));
         if !self.in_code(id) && (tag == Tag::Dt || tag.is_heading() || (tag.is_block() && is_box())) {
             if tag == Tag::Dt {
                 self.edits.set_part(dom.parent(id), Part::Body);
@@ -126,10 +127,17 @@ impl Shaper<'_> {
             let texts = dom.descendants(node).take(6 * lines + 8).map(|text| dom.text(text));
             let mut numbers = texts.take_while(|text| text.len() <= 100 * lines).flat_map(str::split_ascii_whitespace);
             let first = numbers.next().and_then(|number| number.parse::<u32>().ok()).map(u64::from);
-            first.is_some_and(|first| numbers.map(|number| number.parse().ok()).eq((first + 1..first + lines as u64).map(Some)))
+            first.is_some_and(|first| {
+                numbers.map(|number| number.parse().ok()).eq((first + 1..first + lines as u64).map(Some))
+            })
         };
-        for node in std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(|&node| node > BODY && lines > 1) {
-            let mut boxes = dom.children(dom.parent(node)).take(8).filter(|&child| !dom.is_blank(child) && dom.tag(child) != Tag::Button);
+        for node in
+            std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(|&node| node > BODY && lines > 1)
+        {
+            let mut boxes = dom
+                .children(dom.parent(node))
+                .take(8)
+                .filter(|&child| !dom.is_blank(child) && dom.tag(child) != Tag::Button);
             let (Some(first), Some(second), None) = (boxes.next(), boxes.next(), boxes.next()) else { continue };
             let other = if first == node { second } else { first };
             // A second block of numbers is what the first one prints.

@@ -96,7 +96,8 @@ impl Shaper<'_> {
             dom.attr(node, Attr::Background).is_some()
                 || dom.attr(node, Attr::Style).is_some_and(|style| style.len() > 1000 || style.contains("background"))
         };
-        let by_rule = || (0..dom.len()).any(|node| dom.tag(node) == Tag::Style && dom.raw_text(node).contains("background"));
+        let by_rule =
+            || (0..dom.len()).any(|node| dom.tag(node) == Tag::Style && dom.raw_text(node).contains("background"));
         let mut around = (id..dom.end(id)).take(8).chain(dom.ancestors(id).take(32));
         if !*self.hidden.is_painted.get_or_insert_with(by_rule) && !around.any(paints) {
             self.edits.remove(id);
@@ -265,7 +266,9 @@ fn is_fold(dom: &Dom, id: NodeId) -> bool {
     let is_control = |node| {
         dom.attr(node, Attr::AriaExpanded).is_some()
             || (dom.attr(node, Attr::Role) == Some("button") && dom.tag(id).is_block())
-            || (dom.tag(node) == Tag::Button && dom.tag(id).is_block() && (dom.tag(id) != Tag::P || is_question(dom, node)))
+            || (dom.tag(node) == Tag::Button
+                && dom.tag(id).is_block()
+                && (dom.tag(id) != Tag::P || is_question(dom, node)))
             || (dom.attr(node, Attr::Onclick).is_some() && dom.tag(id).is_block())
             || is_named(dom, node, &["accordion", "toggle", "toggler", "question", "collapsible", "trigger"])
     };

@@ -21,7 +21,8 @@ fn read(dom: &Dom, edits: &Edits, block: NodeId, gutter: &[(NodeId, u64)]) -> Li
     // The end of each open line element, and the length of the text at its start.
     let mut open: Vec<(NodeId, usize)> = Vec::new();
     // WeChat has a `code` for each line, and Medium a `span` with an id for each run of lines.
-    let is_piece = |child| dom.tag(child) == Tag::Code || (dom.tag(child) == Tag::Span && dom.attr(child, Attr::Id).is_some());
+    let is_piece =
+        |child| dom.tag(child) == Tag::Code || (dom.tag(child) == Tag::Span && dom.attr(child, Attr::Id).is_some());
     let is_in_pieces = dom.children(block).nth(1).is_some() && dom.children(block).all(is_piece);
     let mut id = block + 1;
     while id < dom.end(block) {

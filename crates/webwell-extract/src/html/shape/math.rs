@@ -115,7 +115,9 @@ impl Shaper<'_> {
             let mut rest = if dom.ink(id) < 2 { "" } else { dom.text(id) };
             id += 1;
             // Without a typesetter in sight, only a command shows that a text is TeX.
-            if rest.is_empty() || !(self.typesets_math || memchr::memchr(b'\\', rest.as_bytes()).is_some() || rest == "$$") {
+            if rest.is_empty()
+                || !(self.typesets_math || memchr::memchr(b'\\', rest.as_bytes()).is_some() || rest == "$$")
+            {
                 continue;
             }
             let text = id - 1;
@@ -139,7 +141,9 @@ impl Shaper<'_> {
     fn broken_display(&mut self, text: NodeId) {
         let (dom, paragraph) = (self.dom, self.dom.parent(text));
         let start = dom.text(text).trim_ascii_start();
-        let Some((open, close, _)) = DELIMITERS[..2].iter().find(|delimiter| start.starts_with(delimiter.0)) else { return };
+        let Some((open, close, _)) = DELIMITERS[..2].iter().find(|delimiter| start.starts_with(delimiter.0)) else {
+            return;
+        };
         let is_plain = || dom.descendants(paragraph).all(|node| matches!(dom.tag(node), Tag::Text | Tag::Br));
         if text == paragraph + 1 && dom.tag(paragraph) == Tag::P && is_plain() {
             let line = dom.line(paragraph, MAX_DELIMITED_BYTES);

@@ -202,7 +202,9 @@ impl<'d> Shaper<'d> {
             Tag::Tr => matches!(outer, Some(Tag::Table | Tag::Tbody)),
             Tag::Td | Tag::Th => outer == Some(Tag::Tr),
             // Some sites give the role to whole comments, so that a screen reader can jump between them.
-            Tag::H2 => dom.end(id) - id < 20 && dom.descendants(id).all(|node| dom.tag(node) != Tag::P && dom.ink(node) < 200),
+            Tag::H2 => {
+                dom.end(id) - id < 20 && dom.descendants(id).all(|node| dom.tag(node) != Tag::P && dom.ink(node) < 200)
+            }
             _ => true,
         };
         if fits && matches!(dom.tag(id), Tag::Div | Tag::P | Tag::Span) {

@@ -69,7 +69,8 @@ impl Shaper<'_> {
 
 /// Whether a link within the page is a number in brackets, or one that touches the word before it.
 pub(super) fn is_mark(dom: &Dom, link: NodeId, label: &str) -> bool {
-    let touches = dom.parent(link - 1) == dom.parent(link) && dom.text(link - 1).ends_with(|c: char| c.is_alphanumeric() || ".,。".contains(c));
+    let touches = dom.parent(link - 1) == dom.parent(link)
+        && dom.text(link - 1).ends_with(|c: char| c.is_alphanumeric() || ".,。".contains(c));
     (label.starts_with('[') && label.ends_with(']')) || (touches && label.parse::<u8>().is_ok())
 }
 

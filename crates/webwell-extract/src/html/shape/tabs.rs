@@ -40,7 +40,9 @@ impl Shaper<'_> {
                 || dom.attr(panel, Attr::Style).is_some_and(|style| Style::parse(style).hiding().is_some())
         };
         if button <= row + 2 && row > BODY && dom.following(button).take(2).any(|node| dom.tag(node) == Tag::Button) {
-            self.tab_list(row, |panels| panels.len() > 1 && !is_hidden(&panels[0]) && panels[1..].iter().all(is_hidden));
+            self.tab_list(row, |panels| {
+                panels.len() > 1 && !is_hidden(&panels[0]) && panels[1..].iter().all(is_hidden)
+            });
         }
     }
 
@@ -94,8 +96,7 @@ fn tabs(dom: &Dom, list: NodeId) -> Option<Vec<(NodeId, String)>> {
     while id < dom.end(list) {
         let is_tab = dom.attr(id, Attr::Role) == Some("tab")
             || matches!(dom.tag(id), Tag::Label | Tag::Button | Tag::A | Tag::Li)
-            || dom.children(id).any(|child| dom.ink(child) > 0)
-                && !matches!(dom.tag(id), Tag::Style | Tag::Script);
+            || dom.children(id).any(|child| dom.ink(child) > 0) && !matches!(dom.tag(id), Tag::Style | Tag::Script);
         if is_tab {
             let leaves =
                 |node| dom.attr(node, Attr::Href).is_some_and(|href| href.contains('/') && !href.contains('#'));

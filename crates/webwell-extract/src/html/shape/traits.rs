@@ -62,7 +62,12 @@ impl<'d> TraitReader<'d> {
         if hidden && traits.widget != Some(Widget::ShownOnDesktop) {
             traits.style = traits.style.then(Style::HIDDEN);
         }
-        Traits { widget: widget.or(traits.widget), part: traits.part.or(part), style: traits.style.then(inline), ..traits }
+        Traits {
+            widget: widget.or(traits.widget),
+            part: traits.part.or(part),
+            style: traits.style.then(inline),
+            ..traits
+        }
     }
 }
 

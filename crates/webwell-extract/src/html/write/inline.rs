@@ -308,7 +308,9 @@ fn regular_len(bytes: &[u8]) -> usize {
     {
         at += CHUNK;
     }
-    (at..bytes.len()).find(|&at| is_irregular(bytes[at], bytes.get(at + 1).copied().unwrap_or(0))).unwrap_or(bytes.len())
+    (at..bytes.len())
+        .find(|&at| is_irregular(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)))
+        .unwrap_or(bytes.len())
 }
 
 /// The length of the white space character that `bytes` starts with, or 0.
