@@ -41,7 +41,7 @@ pub(super) fn add(dom: &Dom, keep: &mut [bool]) {
                 complete_fold(&chosen, keep, id);
                 continue;
             }
-            Tag::Div | Tag::H2 | Tag::H3 | Tag::H4 if is_fold_header(dom, id) => {
+            Tag::A | Tag::Div | Tag::H2 | Tag::H3 | Tag::H4 if is_fold_header(dom, id) => {
                 complete_fold(&chosen, keep, id);
                 continue;
             }

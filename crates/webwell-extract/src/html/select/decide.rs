@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::layout::{Layout, prose};
 use super::measure::Sums;
-use super::page::{Page, inside};
+use super::page::{MAX_FINE_BLOCKS, Page, inside};
 use crate::html::tree::{Dom, NodeId, Tag};
 
 /// Raises the cut-off a little: measured on held-out sites, the scores of doubtful blocks run high.
@@ -75,6 +75,7 @@ pub(super) fn decide(dom: &Dom, page: &Page, layout: &Layout, chances: &[f32]) -
     let mut fates: Vec<Fate> = chances.iter().map(fate).collect();
     complete_prose(page, chances, cut_off, &mut fates);
     complete_lists_and_tables(dom, page, chances, cut_off, &mut fates);
+    continue_body(page, &sizes, &mut fates);
     widen(page, chances, &mut fates);
     match_headings(page, layout, chances, &mut fates);
     fates
@@ -161,6 +162,24 @@ fn fill_gaps(items: impl Iterator<Item = Range<usize>>, chances: &[f32], fates: 
             missing.drain(..).for_each(|at: usize| fates[at].set(true));
         } else if started {
             missing.extend(item.max_by_key(|&at| chances[at].to_bits()));
+        }
+    }
+}
+
+/// Blocks that were run together are unlike any in training, so a body that reaches them is kept to its end.
+fn continue_body(page: &Page, sizes: &[f32], fates: &mut [Fate]) {
+    let Some(last) = page.blocks.get(MAX_FINE_BLOCKS) else { return };
+    let sample = MAX_FINE_BLOCKS / 2..MAX_FINE_BLOCKS;
+    let kept: f32 = sample.clone().filter(|&at| fates[at].is_kept()).map(|at| sizes[at]).sum();
+    if 2.0 * kept > sizes[sample.clone()].iter().sum() {
+        let mut body = &page.groups[last.group];
+        while body.blocks.start > sample.start {
+            body = &page.groups[body.parent];
+        }
+        for at in
+            (sample.end..body.blocks.end).filter(|&at| page.blocks[at].inside & (inside::NAV | inside::FOOTER) == 0)
+        {
+            fates[at].set(true);
         }
     }
 }

@@ -7,8 +7,9 @@ use crate::html::tree::{Attr, BODY, Dom, NodeId, Tag};
 use crate::{Document, Input};
 
 /// Past this many blocks, short ones are run together, which bounds the memory that a byte of input can cost.
-const MAX_FINE_BLOCKS: usize = 10_000;
+pub(super) const MAX_FINE_BLOCKS: usize = 10_000;
 const COARSE_BLOCK_SIZE: u32 = 300;
+const LARGE_NODES: usize = 1000;
 
 /// The kinds of element that a block can be inside, as bits.
 pub(super) mod inside {
@@ -127,12 +128,13 @@ impl Page {
         let mut top = Open { end: usize::MAX, element: BODY, inside: 0, target: 0, breaks: true, whole: false };
         let mut open = Vec::new();
         let mut next = Block::default();
-        let (mut broken, mut line_breaks) = (true, 0);
+        let (mut broken, mut left_large, mut line_breaks) = (true, false, 0);
         self.before.reserve(dom.len() + 1);
         for id in 0..dom.len() {
             self.before.push(self.blocks.len() as u32);
             while top.end <= id {
                 broken |= top.breaks;
+                left_large |= top.breaks && top.end - top.element > LARGE_NODES;
                 top = open.pop().unwrap_or(top);
             }
             match dom.tag(id) {
@@ -141,7 +143,8 @@ impl Page {
                     if text.trim_start().is_empty() {
                         continue;
                     }
-                    if (broken || line_breaks > 1 && !top.whole) && self.may_break() {
+                    let is_new = broken || line_breaks > 1 && !top.whole;
+                    if is_new && self.may_break(left_large) {
                         let tag = dom.tag(top.element);
                         self.blocks.push(Block {
                             nodes: id..id,
@@ -152,8 +155,11 @@ impl Page {
                             inside: top.inside,
                             ..std::mem::take(&mut next)
                         });
+                    } else if let Some(last) = self.blocks.last_mut().filter(|last| is_new && last.level > 0) {
+                        // A heading that runs on into its text is a text.
+                        (last.tag, last.level) = (text::tag_name(Tag::P) as u8, 0);
                     }
-                    (broken, line_breaks) = (false, 0);
+                    (broken, left_large, line_breaks) = (false, false, 0);
                     self.append(id, text, top, dom.tag(dom.parent(id)) == Tag::A);
                 }
                 Tag::Br => line_breaks += 1,
@@ -179,8 +185,9 @@ impl Page {
         self.before.push(self.blocks.len() as u32);
     }
 
-    fn may_break(&self) -> bool {
-        self.blocks.len() < MAX_FINE_BLOCKS
+    /// What follows a large container is never run together with its end.
+    fn may_break(&self, left_large: bool) -> bool {
+        self.blocks.len() < MAX_FINE_BLOCKS * if left_large { 2 } else { 1 }
             || self.blocks.last().is_some_and(|last| last.counts.size >= COARSE_BLOCK_SIZE)
     }
 

@@ -113,6 +113,7 @@ impl Shaper<'_> {
             let language = language(dom, id);
             self.remove_counter(id, text.trim_matches('\n').lines().count());
             self.remove_toolbars(id, language.as_deref());
+            self.caption(id);
             self.edits.retag(id, Tag::Pre);
             self.edits.set_text(dom, id, Tag::Text, &text);
             self.edits.set_attr(id, Attr::Language, &language.unwrap_or_default());
@@ -148,11 +149,29 @@ impl Shaper<'_> {
         }
     }
 
+    /// A block's file name or title becomes its label, which is kept with it.
+    fn caption(&mut self, block: NodeId) {
+        let dom = self.dom;
+        let wraps =
+            |&node: &NodeId| node == block || dom.previous(block).is_none() && dom.end(node) - dom.end(block) < 24;
+        let mut boxes = std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(wraps);
+        let Some(title) = boxes.find_map(|node| dom.previous(node)) else { return };
+        if matches!(self.edits.tag(title), Some(Tag::Div | Tag::Span | Tag::Figcaption))
+            && (dom.tag(title) == Tag::Figcaption || is_named(dom, title, &["title", "filename", "caption"]))
+            && dom.label(title).is_some_and(|label| !label.is_empty())
+            && dom.descendants(title).all(|node| !dom.tag(node).is_heading() && dom.tag(node) != Tag::Pre)
+        {
+            self.edits.retag(title, Tag::Summary);
+            self.edits.set_attr(title, Attr::Role, "tab");
+        }
+    }
+
     /// Removes what stands beside a block only to name its language or offer a copy.
     fn remove_toolbars(&mut self, block: NodeId, language: Option<&str>) {
         let dom = self.dom;
         let is_toolbar_word = |word: &str| {
-            COPY_WORDS.contains(&word) || matches!(word, "" | "code" | "to" | "clipboard") || Some(word) == language
+            let word = word.strip_suffix('!').filter(|word| !word.is_empty()).unwrap_or(word);
+            COPY_WORDS.contains(&word) || matches!(word, "code" | "to" | "clipboard") || Some(word) == language
         };
         for node in std::iter::once(block).chain(dom.ancestors(block)).take(3).take_while(|&node| node > BODY) {
             let before = dom.previous(node);
@@ -170,7 +189,7 @@ impl Shaper<'_> {
                 let texts = || dom.descendants(toolbar).map(|node| dom.text(node).to_lowercase());
                 if is_plain
                     && dom.label(toolbar).is_some_and(|label| !label.is_empty())
-                    && texts().all(|text| text.split([' ', '\n', '\t', '!']).all(is_toolbar_word))
+                    && texts().all(|text| text.split_ascii_whitespace().all(is_toolbar_word))
                 {
                     self.edits.remove(toolbar);
                 }

@@ -88,7 +88,8 @@ impl Shaper<'_> {
             let text = if dom.tag(node) == Tag::P && dom.attrs(node).next().is_none() { node + 1 } else { node };
             text < dom.len() && dom.ink(text) >= MIN_NEIGHBOUR_BYTES
         };
-        let mut neighbours = dom.previous(id).into_iter().chain(dom.following(id).take(2));
+        let before = std::iter::successors(dom.previous(id), |&node| dom.previous(node));
+        let mut neighbours = before.take(3).chain(dom.following(id).take(3));
         if self.hidden.has_linked_sheet || !neighbours.any(is_prose) {
             return;
         }

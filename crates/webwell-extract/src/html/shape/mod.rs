@@ -141,6 +141,9 @@ impl<'d> Shaper<'d> {
             if let Some(widget) = traits.widget {
                 self.by_widget(id, widget);
             }
+            if tag == Tag::Img && !self.edits.is_removed(id) {
+                self.formula_image(id);
+            }
         }
         !self.edits.is_removed(id)
     }
@@ -180,7 +183,6 @@ impl<'d> Shaper<'d> {
             Tag::Code => self.code_span(id),
             Tag::Table => self.code_table(id),
             Tag::A => self.link(id),
-            Tag::Img => self.formula_image(id),
             Tag::Label => self.radio_label(id),
             Tag::Button if code::is_copy_button(dom, id) => self.edits.remove(id),
             Tag::Button => {
