@@ -44,6 +44,7 @@ impl Webwell {
     /// assert_eq!(result.error.map(|error| error.code()), Some(ErrorCode::InvalidUrl));
     /// # Ok(()) }
     /// ```
+    #[expect(clippy::missing_panics_doc, reason = "a batch has a result for each request")]
     pub async fn fetch(&self, request: impl Into<FetchRequest>) -> FetchResult {
         let mut batch = self.engine.fetch(vec![request.into()], &self.store).await;
         batch.results.pop().expect("each request has a result")
@@ -130,7 +131,7 @@ impl Engine {
                 let (url, deadline) = (self.admit(settings, url)?, started + self.options.timeout);
                 Found { outcome: self.searcher.fetch_through_deepseek(&url, settings, deadline).await, cached: false }
             }
-            (None, Some(url)) => self.load(&self.admit(settings, url)?, request.mode, started).await,
+            (None, Some(url)) => Box::pin(self.load(&self.admit(settings, url)?, request.mode, started)).await,
             (None, None) => return Err(Error::new(ErrorCode::InvalidArgs, "give one of url, urls and responseId")),
         };
         if let Ok(page) = &found.outcome {
@@ -160,7 +161,7 @@ impl Engine {
                 self.cache.put(&key, &page).await;
                 Ok(page)
             };
-            self.flights.share(&key, miss).await
+            self.flights.share(&key, Box::pin(miss)).await
         };
 
         let phases = PhaseTracker::default();

@@ -97,12 +97,12 @@ fn cut_off(chances: &[f32], sizes: &[f32]) -> f32 {
 fn complete_prose(page: &Page, chances: &[f32], cut_off: f32, fates: &mut [Fate]) {
     let least = cut_off * HOLE;
     // For each group, its last kept paragraph.
-    let mut last: Vec<Option<usize>> = vec![None; page.groups.len()];
+    let mut latest_kept: Vec<Option<usize>> = vec![None; page.groups.len()];
     for (at, block) in page.blocks.iter().enumerate() {
         if !fates[at].is_kept() || prose(block) == 0.0 {
             continue;
         }
-        for between in last[block.group].replace(at).map_or(0..0, |last| last..at) {
+        for between in latest_kept[block.group].replace(at).map_or(0..0, |previous| previous..at) {
             let other = &page.blocks[between];
             if other.path == block.path && other.linked * 2 < other.counts.size && chances[between] >= least {
                 fates[between].set(true);

@@ -43,6 +43,7 @@ impl<'a> Sample<'a> {
     }
 
     /// The page with only the `kept` blocks, and in disguise.
+    #[must_use]
     pub fn disguised(self, disguise: Disguise, kept: &[usize]) -> Self {
         let Self { input, mut parsed, page, .. } = self;
         let page = disguise.apply(&mut parsed, &input, &page, kept);
