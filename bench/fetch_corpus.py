@@ -24,6 +24,8 @@ FAULTS = ("empty success", "TIMEOUT", "HTTP_ERROR", "crash")
 def serve(files: list[Path]) -> ThreadingHTTPServer:
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
+        # Otherwise each body on a reused connection waits 40 ms for the head to be acknowledged.
+        disable_nagle_algorithm = True
 
         def do_GET(self) -> None:
             index = self.path.removeprefix("/file-")

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import subprocess
 import tempfile
 import time
@@ -28,7 +27,7 @@ PAGE = f"<html><title>Survey</title><body><article><h1>Survey</h1>{PARAGRAPH * 5
 class Session:
     def __init__(self, command: list[str], home: str) -> None:
         # With no Node on PATH, the peer uses its Python extractor and does not try to install packages.
-        environment = {"WEBWELL_HOME": home, "HOME": home, "PATH": os.devnull}
+        environment = {"WEBWELL_HOME": home, "HOME": home, "PATH": home}
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
 
@@ -78,7 +77,7 @@ def main() -> None:
         address = f"127.0.0.1:{serve([page]).server_port}"
         servers = {"webwell mcp": ([args.binary, "mcp", "--allow-address", address], "web_fetch")}
         if args.peer:
-            servers["mcp-server-fetch"] = ([args.peer, "--ignore-robots-txt"], "fetch")
+            servers["mcp-server-fetch"] = ([args.peer, "--ignore-robots-txt", "--allow-private-ips"], "fetch")
         print("| Server | Start to `tools/list` | Idle memory | Fetch |\n|---|---|---|---|")
         for name, (command, tool) in servers.items():
             runs = [measure(command, tool, f"http://{address}/file-0", home) for _ in range(STARTS)]

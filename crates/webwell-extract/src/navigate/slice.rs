@@ -2,7 +2,8 @@
 
 /// The end of a slice that begins at `start` and holds at most `max_chars` characters.
 ///
-/// It prefers the end of a block in the slice's last fifth, then of a line, a sentence or a word.
+/// It prefers the end of a block in the slice's last fifth, best one that is no heading, then of a line, a sentence or
+/// a word.
 /// It holds at least one character unless `start` is at or past the end.
 ///
 /// ```
@@ -19,6 +20,10 @@ pub fn slice_end(content: &str, start: usize, max_chars: usize) -> usize {
     let latest = if fifth == 0 { Some(earliest) } else { offsets.nth(fifth - 1) };
     let Some(latest) = latest else { return content.len() };
     let window = &content[earliest..latest];
+    let follows_heading = |at: usize| content[start..at].rsplit('\n').next().is_some_and(|line| line.starts_with('#'));
+    if let Some(at) = window.rmatch_indices("\n\n").map(|(at, _)| earliest + at).find(|&at| !follows_heading(at)) {
+        return at + 2;
+    }
     let after_last = |marks: &&[&str]| marks.iter().filter_map(|mark| Some(window.rfind(mark)? + mark.len())).max();
     BREAKS.iter().find_map(after_last).map_or(latest, |end| earliest + end)
 }

@@ -118,6 +118,12 @@ fn a_table_row_comes_with_its_header_and_headings() {
 }
 
 #[test]
+fn a_heading_opens_the_next_slice_and_does_not_end_this_one() {
+    let text = format!("{}\n\n## Terns\n\n{}", "a".repeat(85), "b".repeat(50));
+    assert!(text[slice_end(&text, 0, 100)..].starts_with("## Terns"));
+}
+
+#[test]
 fn a_slice_ends_at_a_block_only_in_its_last_fifth() {
     let text = format!("{0}\n\n{0}\n\n{0}", "é".repeat(45));
     assert_eq!(text[..slice_end(&text, 0, 100)].chars().count(), 94);

@@ -14,6 +14,8 @@ const MIN_IMAGE_PX: u32 = 40;
 /// Later images with no text between them are a gallery or a row of logos, and go without their addresses.
 const MAX_ADDRESSED_RUN: usize = 2;
 
+const ORNAMENTS: [&str; 7] = ["avatar", "bullet", "divider", "icon", "logo", "placeholder", "spacer"];
+
 const MAX_ALT_BYTES: usize = 1000;
 
 /// The images since the last text.
@@ -58,7 +60,7 @@ impl Writer<'_> {
         let sources = [Attr::LazySrc, Attr::Src, Attr::Srcset].into_iter().filter_map(|name| dom.attr(id, name));
         let mut sources = sources.filter(|_| link.is_none() && self.images.count < MAX_ADDRESSED_RUN);
         let url = sources.find_map(|source| links::destination(source, self.base));
-        if alt.is_empty() && url.is_none() {
+        if alt.is_empty() && url.as_deref().is_none_or(is_named_as_ornament) {
             return;
         }
         let mut image = String::from("![");
@@ -72,6 +74,12 @@ impl Writer<'_> {
         self.images.target = link;
         self.images.descriptions.insert(alt);
     }
+}
+
+fn is_named_as_ornament(url: &str) -> bool {
+    let file = url.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    let mut words = file.split(|c: char| !c.is_ascii_alphabetic());
+    words.any(|word| ORNAMENTS.iter().any(|ornament| word.eq_ignore_ascii_case(ornament)))
 }
 
 /// Whether a link only shows its image at full size.

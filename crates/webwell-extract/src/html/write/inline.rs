@@ -35,6 +35,8 @@ struct Open {
     mark: Mark,
     url: String,
     span: Option<usize>,
+    /// A link around a whole card gives its address once, and not for each of the card's blocks.
+    is_spent: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,9 +85,14 @@ impl Inline {
     pub(super) fn open(&mut self, mark: Mark, url: String) -> bool {
         let opens = !self.is_open(mark) && !self.is_open(Mark::Code);
         if opens {
-            self.open.push(Open { mark, url, span: None });
+            self.open.push(Open { mark, url, span: None, is_spent: false });
         }
         opens
+    }
+
+    /// Makes the next block a link again, if one is open around it.
+    pub(super) fn renew_link(&mut self) {
+        self.open.iter_mut().for_each(|open| open.is_spent = false);
     }
 
     pub(super) fn close(&mut self) {
@@ -138,7 +145,7 @@ impl Inline {
             Gap::Line => self.text.push('\n'),
         }
         let (start, mut outer) = (self.text.len(), None);
-        for open in &mut self.open {
+        for open in self.open.iter_mut().filter(|open| !open.is_spent) {
             if open.span.is_none() {
                 // Two spans of one kind that touch are one: their delimiters would run together.
                 let touching = (0..self.spans.len()).rev().take(8).find(|&index| self.spans[index].outer == outer);
@@ -160,6 +167,8 @@ impl Inline {
         for open in &mut self.open {
             if let Some(span) = open.span.take() {
                 self.spans[span].end = self.text.len();
+                let is_image = self.text[self.spans[span].start..].starts_with("![");
+                open.is_spent = open.mark == Mark::Link && !is_image;
             }
         }
         let tildes = memchr::memchr_iter(b'~', self.text.as_bytes()).take(2).count();

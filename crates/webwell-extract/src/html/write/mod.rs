@@ -282,6 +282,7 @@ impl<'w> Writer<'w> {
         self.end_block();
         if let Some(level) = tag.heading_level().filter(|_| !is_overlong_heading(dom, id)) {
             self.flat = Some(Flat::Heading);
+            self.inline.renew_link();
             return Close::Heading(level);
         }
         let mut opened = 0;
