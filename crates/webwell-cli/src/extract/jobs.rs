@@ -65,7 +65,8 @@ pub(super) fn from_manifest(manifest: &Path) -> anyhow::Result<Vec<Job>> {
         })?;
         Ok(Job::new(folder.join(job.path), job.url))
     };
-    lines.map(job).collect()
+    let jobs = lines.map(job).collect::<anyhow::Result<Vec<_>>>()?;
+    if jobs.is_empty() { Err(usage(format!("{name} lists no files"))) } else { Ok(jobs) }
 }
 
 /// Names each job's output, and refuses if one would overwrite another's, or an input.

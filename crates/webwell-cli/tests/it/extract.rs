@@ -50,8 +50,10 @@ fn nothing_is_written_if_the_job_is_malformed_or_would_lose_a_file() {
     home.write("a.html", PAGE);
     home.write("notes.md", "mine");
     home.write("bad.jsonl", "{\"path\": \"a.html\"}\n{\"file\": \"b.html\"}\n");
+    home.write("empty.jsonl", "\n");
     for (arguments, cause) in [
         (&["--manifest", "bad.jsonl"][..], "line 2: missing field `path`"),
+        (&["--manifest", "empty.jsonl"], "lists no files"),
         (&["a.html", "other/a.pdf"], "would both be written"),
         (&["a.html", "notes.md"], "overwritten by its own result"),
     ] {

@@ -18,7 +18,7 @@ pub(super) fn language(dom: &Dom, block: NodeId) -> Option<String> {
 }
 
 fn stated_language<'d>(dom: &'d Dom, id: NodeId) -> Option<&'d str> {
-    const PREFIXES: [&str; 8] = [
+    const PREFIXES: [&str; 9] = [
         "language-",
         "lang-",
         "lang:",
@@ -26,6 +26,7 @@ fn stated_language<'d>(dom: &'d Dom, id: NodeId) -> Option<&'d str> {
         "highlight-text-",
         "mw-highlight-lang-",
         "src-",
+        "gatsby-code-",
         "code-snippet__",
     ];
     #[rustfmt::skip]

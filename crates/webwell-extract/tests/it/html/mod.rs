@@ -3,6 +3,7 @@
 mod cases;
 mod hidden;
 mod limits;
+mod links;
 mod metadata;
 mod obstacles;
 mod round_trip;
