@@ -16,7 +16,7 @@ import tempfile
 from pathlib import Path
 
 # A little under today's scores. The rules were developed on this corpus, so these catch a regression and no more.
-FLOORS = {"order": 0.92, "headings": 0.78, "tables": 0.70}
+FLOORS = {"order": 0.94, "headings": 0.87, "tables": 0.97}
 ROUNDS = 3
 
 

@@ -16,7 +16,7 @@ def text(x: float, y: float, words: str, anchor: str = "middle", style: str = ""
 def draw(points: dict[str, tuple[float, float]]) -> str:
     """Each point is milliseconds and F1. The first is ours."""
     times, scores = [point[0] for point in points.values()], [point[1] for point in points.values()]
-    fastest, slowest = math.log(min(times) / 1.6), math.log(max(times) * 1.8)
+    fastest, slowest = math.log(min(times) / 1.6), math.log(max(times) * 2.5)
     low, high = math.floor(min(scores) * 50 - 0.3), math.ceil(max(scores) * 50 + 0.3)
 
     def across(milliseconds: float) -> float:
@@ -36,7 +36,7 @@ def draw(points: dict[str, tuple[float, float]]) -> str:
     for number, (name, (milliseconds, score)) in enumerate(points.items()):
         x, y, fill = across(milliseconds), down(score), f' fill="{GREY if number else BLUE}"'
         parts.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="6"{fill}/>')
-        parts.append(text(x, y - 11, name, style=f'{fill} font-weight="bold"'))
+        parts.append(text(x + 11, y + 4, name, "start", style=f'{fill} font-weight="bold"'))
     frame = f'width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}"'
     font = f'font-family="sans-serif" font-size="13" fill="{GREY}"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {frame} {font} role="img">', *parts, "</svg>\n"])

@@ -135,6 +135,14 @@ fn text_that_a_reader_cannot_see_is_dropped() {
 }
 
 #[test]
+fn text_that_is_squashed_to_nothing_is_dropped() {
+    for squash in ["0 0 0 0 72 650 Tm", "0 Tz"] {
+        let page = text(72, 700, "High water") + &format!("BT /R 10 Tf {squash} (canary) Tj ET");
+        assert_eq!(markdown(&page), "High water");
+    }
+}
+
+#[test]
 fn white_on_dark_and_the_text_layer_of_a_scan_are_kept() {
     assert_eq!(markdown(&format!("60 590 200 30 re f 1 g {}", text(72, 600, "Shown."))), "Shown.");
     assert_eq!(markdown(&format!("{SCAN} 3 Tr {}", column(72, 600, &RIGHT))), RIGHT.join(" "));

@@ -42,19 +42,16 @@ pub(super) struct KnownKeys {
 
 impl KnownKeys {
     pub(super) fn new(keys: impl Iterator<Item = Key>) -> Self {
-        let mut exact: Vec<_> = keys.filter(|key| fold(key.expose()).len() >= MIN_SOUGHT_BYTES).collect();
+        let mut exact: Vec<_> = keys.filter(|key| key.expose().len() >= MIN_SOUGHT_BYTES).collect();
         // Longest first, so that a key that holds another is masked whole.
         exact.sort_by_key(|key| std::cmp::Reverse(key.expose().len()));
-        let folded = exact.iter().map(|key| fold(key.expose()).into()).collect();
-        Self { exact, folded }
+        let folded = exact.iter().flat_map(|key| readings(key.expose())).filter(|key| key.len() >= MIN_SOUGHT_BYTES);
+        Self { folded: folded.map(SecretString::from).collect(), exact }
     }
 
     pub(super) fn found_in(&self, text: &str) -> bool {
-        if self.folded.is_empty() {
-            return false;
-        }
-        let text = fold(text);
-        self.folded.iter().any(|key| text.contains(key.expose_secret()))
+        !self.folded.is_empty()
+            && readings(text).any(|text| self.folded.iter().any(|key| text.contains(key.expose_secret())))
     }
 
     pub(super) fn redact(&self, text: &str) -> String {
@@ -69,15 +66,14 @@ impl KnownKeys {
 }
 
 /// Undoes what a URL does to text: percent-encoding, `+` for a space, lost case and dropped line breaks.
-fn fold(text: &str) -> String {
-    let mut text = text.replace(['\t', '\n', '\r'], "");
-    for _ in 0..MAX_PERCENT_LAYERS {
-        if !text.contains('%') {
-            break;
-        }
-        text = percent_encoding::percent_decode_str(&text).decode_utf8_lossy().into_owned();
-    }
-    text.replace('+', " ").to_lowercase()
+///
+/// Each layer of decoding is a reading of its own, since a stray `%` before a key would swallow its first characters.
+fn readings(text: &str) -> impl Iterator<Item = String> {
+    let decode = |text: &String| {
+        text.contains('%').then(|| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned())
+    };
+    let layers = std::iter::successors(Some(text.replace(['\t', '\n', '\r'], "")), decode);
+    layers.take(1 + MAX_PERCENT_LAYERS).map(|text| text.replace('+', " ").to_lowercase())
 }
 
 /// Quotes a name for a message, unless it could be a key that was typed in the wrong place.
@@ -107,6 +103,9 @@ mod tests {
             "https://a.test/canary/key+77",
             "https://a.test/Can\tary/Key+77",
             "%43anary/Key 77",
+            "https://a.test/?k=%Canary/Key+77",
+            "https://a.test/?k=%25%43anary/Key+77",
+            "https://a.test/?k=Canary%25252FKey+77",
         ] {
             assert!(keys.found_in(text), "{text}");
             assert!(!keys.found_in(&keys.redact(text)), "{text}");

@@ -115,7 +115,8 @@ impl Painter<'_> {
             };
             let glyphs = self.fonts.loaded[font].glyphs(self.file, self.legacy, bytes);
             // In a string of two or three glyphs, producers use character spacing to make the space between words.
-            let tracking = if glyphs.len() > 3 { (text.char_spacing * unit).clamp(0.0, 0.4 * size) } else { 0.0 };
+            let tracking =
+                if legible && glyphs.len() > 3 { (text.char_spacing * unit).clamp(0.0, 0.4 * size) } else { 0.0 };
             let spacing = if vertical { -text.char_spacing } else { text.char_spacing };
             let origin = |advance: f32| to_page.apply(step.0 * advance, step.1 * advance + text.rise);
             let unseen = unpainted || (style.color == WHITE && text.mode == 0 && !self.has_backdrop(origin(advance)));
