@@ -22,7 +22,7 @@ HELD_OUT = {
 }
 # The shipped weights on the pages that they were trained on. This is a tripwire for a change to the tree, the
 # features or the writer, and no measure of accuracy.
-TRAINED_ON = {"wcxb": 0.9, "zyte": 0.97, "trafilatura": 0.95}
+TRAINED_ON = {"wcxb": 0.903, "zyte": 0.98, "trafilatura": 0.957}
 
 
 def shortfalls(report: dict[str, Any], floors: dict[str, float]) -> list[str]:
