@@ -1,4 +1,4 @@
-"""Python's `extract` beside the command's, and its throughput on two threads.
+"""Python's `extract` beside the command's, and its throughput on two threads. Linux only.
 
     python_package.py BINARY PAGES_DIR [--rounds N]
 
@@ -23,6 +23,11 @@ import webwell
 Page = tuple[Path, str]
 
 
+def scratch() -> tempfile.TemporaryDirectory[str]:
+    """In memory, since a disk's cost varies by more than the two sides differ."""
+    return tempfile.TemporaryDirectory(dir="/dev/shm")
+
+
 def command_cpu(binary: str, manifests: list[Path], out: Path) -> float:
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -36,11 +41,15 @@ def command_cpu(binary: str, manifests: list[Path], out: Path) -> float:
 
 
 def python_cpu(pages: list[Page], out: Path) -> float:
+    # Plain names and no buffers, so that Python's file handling costs about what the command's does.
+    jobs = [(str(path), url, str(out / f"{path.stem}.md")) for path, url in pages]
     before = time.process_time()
-    for path, url in pages:
-        result = webwell.extract(path.read_bytes(), url, content_type="text/html")
+    for source, url, target in jobs:
+        with open(source, "rb", buffering=0) as page:
+            result = webwell.extract(page.read(), url, content_type="text/html")
         if result.ok:
-            (out / f"{path.stem}.md").write_bytes(result.content.encode())
+            with open(target, "wb", buffering=0) as text:
+                text.write(result.content.encode())
     return time.process_time() - before
 
 
@@ -62,7 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binary")
     parser.add_argument("pages", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=9)
     args = parser.parse_args()
     manifests = sorted(args.pages.glob("*/manifest.jsonl"))
     entries = [(one.parent, json.loads(line)) for one in manifests for line in one.read_text().splitlines()]
@@ -73,7 +82,7 @@ def main() -> None:
 
     rounds = []
     for _ in range(args.rounds):
-        with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        with scratch() as first, scratch() as second:
             cpu = command_cpu(args.binary, manifests, Path(first)), python_cpu(pages, Path(second))
             texts = [{path.name: path.read_bytes() for path in Path(out).iterdir()} for out in (first, second)]
         if not texts[0] or texts[0] != texts[1]:

@@ -32,7 +32,10 @@ def extract(
         data = bytes(data)
     client = _client(max_response_bytes, max_pdf_bytes, max_pdf_pages)
     request = json.dumps({"url": url or None, "content_type": content_type, "mode": mode})
-    return fetch_result(json.loads(client.extract(data, request)))
+    record, content = client.extract(data, request)
+    result = fetch_result(json.loads(record))
+    result.content = content
+    return result
 
 
 @lru_cache(maxsize=8)

@@ -169,10 +169,11 @@ impl Client {
         Task::spawn(call, cancel, waker)
     }
 
-    fn extract(&self, py: Python<'_>, data: &[u8], request: &str) -> PyResult<String> {
+    /// The record, and its content apart: as JSON that would add a twentieth to the time.
+    fn extract(&self, py: Python<'_>, data: &[u8], request: &str) -> PyResult<(String, String)> {
         let Local { url, content_type, mode } = match read(request) {
             Ok(local) => local,
-            Err(error) => return Ok(write(&FetchResult::from(error))),
+            Err(error) => return Ok((write(&FetchResult::from(error)), String::new())),
         };
         let (webwell, started) = (self.webwell()?, Instant::now());
         let mut request = ExtractRequest::default().mode(mode);
@@ -181,7 +182,8 @@ impl Client {
             let mut result = webwell.extract(data, &request).map_or_else(FetchResult::from, FetchResult::from);
             result.url = request.url.clone().unwrap_or_default();
             result.duration_ms = started.elapsed().as_millis() as u64;
-            write(&result)
+            let content = std::mem::take(&mut result.content);
+            (write(&result), content)
         };
         // A page takes milliseconds, and a thread would add to them. A PDF can take a minute.
         match sniff(request.content_type.as_deref(), &data[..data.len().min(SNIFF_BYTES)]) {
@@ -192,7 +194,7 @@ impl Client {
 }
 
 /// Runs `work` on another thread, and raises `stop` if a signal handler raises an exception. Call it without the GIL.
-fn interruptibly(work: impl FnOnce() -> String + Send, stop: &Stop) -> PyResult<String> {
+fn interruptibly<T: Send>(work: impl FnOnce() -> T + Send, stop: &Stop) -> PyResult<T> {
     let (sender, finished) = mpsc::channel();
     thread::scope(|scope| {
         scope.spawn(move || sender.send(work()));
