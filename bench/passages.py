@@ -28,7 +28,7 @@ from mcp_server import Session
 
 LIMIT = 3000
 DEFAULT_LIMIT = 8000
-FLOOR = 0.79
+FLOOR = 0.80
 LARGE_BYTES = 5_000_000
 LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
 
