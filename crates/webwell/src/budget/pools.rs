@@ -41,6 +41,8 @@ impl Budget {
 
     fn divide(max_bytes: usize) -> Self {
         const QUEUE_PLACES_PER_CALLER: u32 = 96;
+        /// A freed slot is refilled by an async thread, which has to wait for a core. These keep the cores busy meanwhile.
+        const SPARE_SMALL_JOBS: u32 = 6;
         let memory = |sixteenths: usize| {
             // A semaphore on a 32-bit machine counts no higher.
             let size = kibibytes(max_bytes / 16 * sixteenths).clamp(1, u32::MAX >> 4);
@@ -51,7 +53,7 @@ impl Budget {
             small_bodies: memory(3),
             large_queue: Pool::new(2 * QUEUE_PLACES_PER_CALLER, QUEUE_PLACES_PER_CALLER),
             large_bodies: memory(3),
-            small_jobs: Pool::new(cores, cores),
+            small_jobs: Pool::new(cores + SPARE_SMALL_JOBS, cores + SPARE_SMALL_JOBS),
             large_jobs: Pool::new(cores, cores),
             workers: Pool::new(cores, cores),
             work: memory(8),

@@ -48,6 +48,9 @@ pub(super) async fn read_rest(
             scope.reserve_small_body(part).await?
         };
         Phase::Body.enter();
+        if decoded.is_some() {
+            response.body.make_room(part);
+        }
         ending = response.body.read_up_to(part).await;
         if ending != Ending::Capped {
             break;

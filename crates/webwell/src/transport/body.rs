@@ -44,6 +44,11 @@ impl Body {
         Self { reader, bytes: Vec::new(), ending: None, is_close_delimited: !has_framing, may_be_whole: false }
     }
 
+    /// Lets it be read up to `limit` without growing step by step, which copies it and leaves spare capacity.
+    pub(crate) fn make_room(&mut self, limit: usize) {
+        self.bytes.reserve_exact(limit.saturating_add(1).saturating_sub(self.bytes.len()));
+    }
+
     /// Reads until the body ends or more than `limit` bytes are held. It can be called again with a higher limit.
     pub(crate) async fn read_up_to(&mut self, limit: usize) -> Ending {
         loop {
