@@ -14,7 +14,7 @@ pub(crate) fn symbol(stored: char) -> Option<char> {
     }
 }
 
-/// The ticks, boxes and arrows among the pictures of Wingdings.
+/// The ticks, boxes, faces and arrows among the pictures of Wingdings.
 pub(crate) fn wingding(stored: char) -> Option<char> {
     Some(match code(stored)? {
         0xFC => '✓',
@@ -22,6 +22,8 @@ pub(crate) fn wingding(stored: char) -> Option<char> {
         0xFE => '☑',
         0xFD | 0x78 => '☒',
         0x6F | 0xA8 => '☐',
+        0x4A => '☺',
+        0x4C => '☹',
         0xDF | 0xE7 => '←',
         0xE0 | 0xE8 => '→',
         0xE1 | 0xE9 => '↑',

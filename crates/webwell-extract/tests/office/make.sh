@@ -1,8 +1,9 @@
 #!/bin/sh
-# Saves the three flat sources in each format with LibreOffice. They are kept gzipped, which also tests that path.
+# Saves the flat sources in each format with LibreOffice. They are kept gzipped, which also tests that path.
 set -eu
 cd "$(dirname "$0")"
-for job in report.fodt:docx,doc,odt,rtf counts.fods:xlsx,xls,ods talk.fodp:pptx,ppt,odp; do
+for job in report.fodt:docx,doc,odt,rtf white.fodt:doc coloured.fodt:doc form.fodt:doc \
+    counts.fods:xlsx,xls,ods talk.fodp:pptx,ppt,odp; do
     source=${job%:*}
     for format in $(echo "${job#*:}" | tr , ' '); do
         soffice --headless --convert-to "$format" "$source" >/dev/null

@@ -205,7 +205,7 @@ fn length(spans: &[Span]) -> usize {
 }
 
 /// Blocks as the lines of one cell.
-fn flatten(blocks: Vec<Block>, out: &mut Vec<Span>) {
+pub(super) fn flatten(blocks: Vec<Block>, out: &mut Vec<Span>) {
     for block in blocks {
         match block {
             Block::Heading(_, mut spans) | Block::Paragraph(mut spans) => out.append(&mut spans),

@@ -26,7 +26,10 @@ pub(super) fn prepare(package: &mut Package, links: &[Relationship]) -> Result<(
 }
 
 fn edits(root: Node) -> Result<Edits, Error> {
-    let numbers = Numbers::new(None, root.child("date1904").is_some_and(|flag| !flag.attr_is("val", &["0", "false"])));
+    let numbers = Numbers::new(
+        std::iter::empty(),
+        root.child("date1904").is_some_and(|flag| !flag.attr_is("val", &["0", "false"])),
+    );
     // Series share a row where they have the same label at the same index.
     let (mut rows, mut labels) = (HashMap::<(u32, String), usize>::default(), Vec::new());
     let mut columns = Vec::new();
@@ -46,7 +49,7 @@ fn edits(root: Node) -> Result<Edits, Error> {
         for index in indexes {
             let own = match levels[0].get(&index) {
                 Some(stored) if is_date => numbers.date(stored),
-                Some(stored) if !format.is_empty() => numbers.show(stored, 0),
+                Some(stored) if !format.is_empty() => Numbers::plain(stored),
                 Some(text) => text.clone(),
                 None if categories.is_none() => (u64::from(index) + 1).to_string(),
                 None => String::new(),
@@ -58,7 +61,7 @@ fn edits(root: Node) -> Result<Edits, Error> {
                 labels.push(label);
                 labels.len() - 1
             });
-            column.extend(values.get(&index).map(|stored| (row, numbers.show(stored, 0))));
+            column.extend(values.get(&index).map(|stored| (row, Numbers::plain(stored))));
         }
         columns.push((series, column));
         if columns.len() * labels.len() > MAX_CELLS {

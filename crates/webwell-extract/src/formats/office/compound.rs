@@ -20,16 +20,13 @@ impl Compound {
         self.0.open_stream(name).ok()?.read_to_end(&mut bytes).ok().map(|_| bytes)
     }
 
-    /// The file with one stream written over.
-    pub(super) fn with_stream(mut self, name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
+    /// Writes over a stream, which may grow.
+    pub(super) fn write(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
         let mut stream = self.0.open_stream(name).ok()?;
-        stream.write_all(bytes).and_then(|()| stream.flush()).ok()?;
-        drop(stream);
-        Some(self.0.into_inner().into_inner())
+        stream.write_all(bytes).and_then(|()| stream.flush()).ok()
     }
-}
 
-/// A little-endian number of `width` bytes.
-pub(super) fn number(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
-    Some(bytes.get(at..)?.get(..width)?.iter().rev().fold(0, |number, &byte| (number << 8) | usize::from(byte)))
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.0.into_inner().into_inner()
+    }
 }

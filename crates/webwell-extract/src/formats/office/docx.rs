@@ -3,12 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::charts;
-use super::legibility::{self, WHITE, blends_in, is_tiny};
+use super::legibility::{self, WHITE, is_tiny};
 use super::marks::{self, Edits, SUBSCRIPT, SUPERSCRIPT};
 use super::package::Package;
 use super::sections::{Outline, comment};
+use super::text_style::TextStyle;
 use crate::Error;
-use crate::formats::limits::label;
 use crate::formats::xml::{Node, Xml};
 
 /// How far a style is followed to those that it is based on.
@@ -20,62 +20,30 @@ const MAX_SCRIPT_BYTES: usize = 8;
 const LOOK_WORDS: [&str; 7] =
     ["vanish", "vertAlign", "FFFFFF", ":shd", "\"Symbol\"", "sz w:val=\"2\"", "sz w:val=\"3\""];
 
-/// What the properties of a run, and of what it is in, say, where they say anything.
-#[derive(Clone, Copy, Default)]
-struct TextStyle {
-    is_hidden: Option<bool>,
-    is_tiny: Option<bool>,
-    /// The mark, or a space for the baseline.
-    shift: Option<char>,
-    color: Option<Paint>,
-    ground: Option<Paint>,
-    is_symbol: Option<bool>,
-}
-
-/// A colour, or `None` for one that is not known.
-type Paint = Option<u32>;
-
-impl TextStyle {
-    fn of(properties: Option<Node>) -> Self {
-        let mut look = Self::default();
-        for property in properties.into_iter().flat_map(Node::children) {
-            let value = || property.attr("val").unwrap_or_default();
-            match property.name() {
-                "vanish" => look.is_hidden = Some(!matches!(&*value(), "0" | "false" | "off")),
-                "sz" => look.is_tiny = value().parse().ok().map(|halves: f32| is_tiny(halves / 2.0)),
-                "vertAlign" if value() == "superscript" => look.shift = Some(SUPERSCRIPT),
-                "vertAlign" => look.shift = Some(if value() == "subscript" { SUBSCRIPT } else { ' ' }),
-                "color" => look.color = Some(legibility::color(&value())),
-                "rFonts" => look.is_symbol = property.attr("ascii").map(|font| font == "Symbol"),
-                "highlight" if value() != "none" => look.ground = Some(None),
-                "shd" if look.ground.is_none() => {
-                    let fill = property.attr("fill").and_then(|fill| legibility::color(&fill));
-                    look.ground = if matches!(&*value(), "clear" | "nil" | "") { fill.map(Some) } else { Some(None) };
-                }
-                "tblStyle" if !matches!(&*value(), "TableGrid" | "TableNormal") => look.ground = Some(None),
-                // Letters with an outline or a gradient show in any colour.
-                "outline" | "shadow" | "emboss" | "imprint" | "textFill" => look.ground = Some(None),
-                "textOutline" if property.child("noFill").is_none() => look.ground = Some(None),
-                _ => {}
+fn text_style(properties: Option<Node>) -> TextStyle {
+    let mut look = TextStyle::default();
+    for property in properties.into_iter().flat_map(Node::children) {
+        let value = || property.attr("val").unwrap_or_default();
+        match property.name() {
+            "vanish" => look.is_hidden = Some(!matches!(&*value(), "0" | "false" | "off")),
+            "sz" => look.is_tiny = value().parse().ok().map(|halves: f32| is_tiny(halves / 2.0)),
+            "vertAlign" if value() == "superscript" => look.shift = Some(SUPERSCRIPT),
+            "vertAlign" => look.shift = Some(if value() == "subscript" { SUBSCRIPT } else { ' ' }),
+            "color" => look.color = Some(legibility::color(&value())),
+            "rFonts" => look.font = property.attr("ascii").map(|name| marks::symbol_font(&name)),
+            "highlight" if value() != "none" => look.ground = Some(None),
+            "shd" if look.ground.is_none() => {
+                let fill = property.attr("fill").and_then(|fill| legibility::color(&fill));
+                look.ground = if matches!(&*value(), "clear" | "nil" | "") { fill.map(Some) } else { Some(None) };
             }
-        }
-        look
-    }
-
-    fn or(self, inherited: Self) -> Self {
-        Self {
-            is_hidden: self.is_hidden.or(inherited.is_hidden),
-            is_tiny: self.is_tiny.or(inherited.is_tiny),
-            shift: self.shift.or(inherited.shift),
-            color: self.color.or(inherited.color),
-            ground: self.ground.or(inherited.ground),
-            is_symbol: self.is_symbol.or(inherited.is_symbol),
+            "tblStyle" if !matches!(&*value(), "TableGrid" | "TableNormal") => look.ground = Some(None),
+            // Letters with an outline or a gradient show in any colour.
+            "outline" | "shadow" | "emboss" | "imprint" | "textFill" => look.ground = Some(None),
+            "textOutline" if property.child("noFill").is_none() => look.ground = Some(None),
+            _ => {}
         }
     }
-
-    fn is_illegible(self) -> bool {
-        self.is_tiny == Some(true) || blends_in(self.color.flatten(), self.ground.flatten())
-    }
+    look
 }
 
 pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Error> {
@@ -91,11 +59,11 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
         }
     }
     let mut outline = Outline::default();
-    let (mut is_covered, mut said) = (false, HashSet::default());
+    let mut is_covered = false;
     for link in links.iter().filter(|link| matches!(&*link.kind, "header" | "footer")) {
         let Some(xml) = package.optional(&link.target)? else { continue };
         is_covered |= has_backdrop(&xml);
-        outline.running_lines.extend(running_line(&xml).filter(|line| said.insert(line.clone())));
+        outline.running_lines.add(&visible_text(xml.root()));
     }
     let mut commented = HashSet::default();
     let notes = links.iter().filter(|link| matches!(&*link.kind, "footnotes" | "endnotes")).map(|link| &*link.target);
@@ -125,20 +93,13 @@ fn has_backdrop(part: &Xml) -> bool {
     [":anchor ", "position:absolute", ":background "].iter().any(|mark| source.contains(mark))
 }
 
-/// A header or a footer as one line, unless it only numbers the page.
-fn running_line(part: &Xml) -> Option<String> {
-    let line = label(&crate::invisible::strip(&visible_text(part.root())))?;
-    let is_numbering = |word: &str| word.len() < 3 || word.eq_ignore_ascii_case("page");
-    (!line.split(' ').all(is_numbering)).then_some(line)
-}
-
 fn looks(root: Node) -> HashMap<String, TextStyle> {
     let styles: HashMap<_, _> = root.children().filter_map(|style| Some((style.attr("styleId")?, style))).collect();
     let look = |style: Node| {
         let chain =
             std::iter::successors(Some(style), |style| styles.get(&*style.child("basedOn")?.attr("val")?).copied());
         chain.take(MAX_STYLE_DEPTH).fold(TextStyle::default(), |look, style| {
-            look.or(TextStyle::of(style.child("rPr"))).or(TextStyle::of(style.child("pPr")))
+            look.or(text_style(style.child("rPr"))).or(text_style(style.child("pPr")))
         })
     };
     styles.iter().map(|(id, &style)| (id.to_string(), look(style))).collect()
@@ -151,11 +112,11 @@ fn edit(node: Node, mut inherited: TextStyle, styles: &HashMap<String, TextStyle
         "del" | "moveFrom" => return marks::remove(node, edits),
         "tr" if node.child("trPr").is_some_and(|row| row.child("del").is_some()) => return marks::remove(node, edits),
         "tbl" | "tc" => {
-            inherited.ground = TextStyle::of(node.child("tblPr").or(node.child("tcPr"))).ground.or(inherited.ground);
+            inherited.ground = text_style(node.child("tblPr").or(node.child("tcPr"))).ground.or(inherited.ground);
         }
         "txbxContent" => inherited = TextStyle::default(),
         "p" => {
-            let own = TextStyle::of(node.child("pPr")).or(style(node.child("pPr"), "pStyle").unwrap_or_default());
+            let own = text_style(node.child("pPr")).or(style(node.child("pPr"), "pStyle").unwrap_or_default());
             inherited = TextStyle { ground: own.ground.or(inherited.ground), ..own };
         }
         // anydoc does not look for rows inside a content control.
@@ -169,7 +130,7 @@ fn edit(node: Node, mut inherited: TextStyle, styles: &HashMap<String, TextStyle
         }
         "r" => {
             let properties = node.children().filter(|child| child.name() == "rPr").last();
-            let mut look = TextStyle::of(properties).or(style(properties, "rStyle").unwrap_or_default()).or(inherited);
+            let mut look = text_style(properties).or(style(properties, "rStyle").unwrap_or_default()).or(inherited);
             let rise = properties.and_then(|all| all.child("position")?.attr("val")?.parse::<i32>().ok());
             let is_short = || node.child("t").is_some_and(|text| text.inner().len() <= MAX_SCRIPT_BYTES);
             if let Some(mark) = rise.and_then(marks::of_rise).filter(|_| is_short()) {
@@ -200,7 +161,7 @@ fn edit_run(run: Node, look: TextStyle, edits: &mut Edits) {
             _ if look.is_hidden == Some(true) => String::new(),
             // White letters also serve as spaces.
             "t" if look.is_illegible() => " ".into(),
-            "t" if look.is_symbol == Some(true) => marks::in_font(&child.text(), "Symbol").unwrap_or_default(),
+            "t" if let Some(font) = look.font.flatten() => marks::in_font(&child.text(), font),
             "t" => {
                 if let Some(mark) = shift {
                     marks::shift(child, mark, edits);
@@ -219,10 +180,8 @@ fn edit_run(run: Node, look: TextStyle, edits: &mut Edits) {
 }
 
 fn symbol(node: Node) -> String {
-    let stored = node.attr("char").and_then(|code| char::from_u32(u32::from_str_radix(&code, 16).ok()?));
-    let drawn = stored.zip(node.attr("font")).and_then(|(stored, font)| marks::in_font(&stored.to_string(), &font));
-    let plain = stored.filter(|stored| ('\u{100}'..'\u{E000}').contains(stored));
-    drawn.unwrap_or_else(|| plain.unwrap_or(char::REPLACEMENT_CHARACTER).into())
+    let code = node.attr("char").and_then(|code| u32::from_str_radix(&code, 16).ok());
+    marks::inserted_symbol(code.unwrap_or(0), node.attr("font").and_then(|name| marks::symbol_font(&name))).into()
 }
 
 /// What a check box or a list in a form shows.
@@ -244,7 +203,7 @@ fn visible_text(node: Node) -> String {
     for part in node.descendants() {
         let is_hidden = || {
             let look =
-                TextStyle::of(part.child("rPr")).or(TextStyle { ground: Some(Some(WHITE)), ..TextStyle::default() });
+                text_style(part.child("rPr")).or(TextStyle { ground: Some(Some(WHITE)), ..TextStyle::default() });
             look.is_hidden == Some(true) || look.is_illegible()
         };
         match part.name() {

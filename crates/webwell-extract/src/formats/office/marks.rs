@@ -9,12 +9,13 @@ use crate::symbol_fonts::{symbol, wingding, wingding_2};
 
 pub(super) const SUPERSCRIPT: char = '\u{FDD0}';
 pub(super) const SUBSCRIPT: char = '\u{FDD1}';
-/// Ends either of them.
+/// Ends either of them, and struck text.
 pub(super) const BASELINE: char = '\u{FDD2}';
 /// Opens a paragraph that holds only the index of the slide or chapter that starts there.
 pub(super) const SECTION: char = '\u{FDD3}';
 /// Opens a paragraph that is the document's title.
 pub(super) const TITLE: char = '\u{FDD4}';
+pub(super) const STRUCK: char = '\u{FDD5}';
 
 /// Text that is moved up or down by this many half points is a script.
 pub(super) const MIN_SCRIPT_RISE: u32 = 4;
@@ -23,7 +24,7 @@ pub(super) const MIN_SCRIPT_RISE: u32 = 4;
 pub(super) type Edits = Vec<(Range<usize>, String)>;
 
 pub(super) fn is_mark(c: char) -> bool {
-    (SUPERSCRIPT..=TITLE).contains(&c)
+    (SUPERSCRIPT..=STRUCK).contains(&c)
 }
 
 /// The mark for text that is moved up, or below zero down, by this many half points.
@@ -50,16 +51,30 @@ pub(super) fn remove(node: Node, edits: &mut Edits) {
     edits.push((node.outer(), String::new()));
 }
 
-/// Text as a font draws it, if that is a font of symbols.
-pub(super) fn in_font(text: &str, font: &str) -> Option<String> {
-    let drawn = match font {
-        "Symbol" => symbol,
-        "Wingdings" => wingding,
-        "Wingdings 2" => wingding_2,
-        _ => return None,
-    };
+/// What a font of symbols draws for a character.
+pub(super) type SymbolFont = fn(char) -> Option<char>;
+
+pub(super) fn symbol_font(name: &str) -> Option<SymbolFont> {
+    match name {
+        "Symbol" => Some(symbol),
+        "Wingdings" => Some(wingding),
+        "Wingdings 2" => Some(wingding_2),
+        _ => None,
+    }
+}
+
+pub(super) fn in_font(text: &str, font: SymbolFont) -> String {
     let is_plain = |c: char| c.is_whitespace() || ('\u{100}'..'\u{F000}').contains(&c);
-    Some(text.chars().map(|c| drawn(c).unwrap_or(if is_plain(c) { c } else { '•' })).collect())
+    text.chars().map(|c| font(c).unwrap_or(if is_plain(c) { c } else { '•' })).collect()
+}
+
+/// A symbol that Word keeps as a code and a font.
+pub(super) fn inserted_symbol(code: u32, font: Option<SymbolFont>) -> char {
+    let drawn = char::from_u32(code).and_then(|stored| match font {
+        Some(font) => in_font(&stored.to_string(), font).chars().next(),
+        None => ('\u{100}'..'\u{E000}').contains(&stored).then_some(stored),
+    });
+    drawn.unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 /// Text with marks and line ends in it. `shifted` is the mark in force, which carries on from run to run.
@@ -73,6 +88,7 @@ pub(super) fn spans(text: &str, shifted: &mut Option<Mark>) -> Vec<Span> {
         match piece.chars().next_back() {
             Some(SUPERSCRIPT) => *shifted = Some(Mark::Sup),
             Some(SUBSCRIPT) => *shifted = Some(Mark::Sub),
+            Some(STRUCK) => *shifted = Some(Mark::Struck),
             Some(BASELINE) => *shifted = None,
             Some('\n') => spans.push(Span::LineBreak),
             _ => {}

@@ -2,33 +2,35 @@
 //!
 //! anydoc parses the text formats and slides. It shows hidden text, and flattens 10³ to 103, so `docx`, `pptx`, `odf`,
 //! `epub`, `rtf` and `doc` first edit the file: they take out what is hidden and put in the `marks` that `blocks`
-//! finds again in anydoc's result. `xlsx` and `ods` read workbooks themselves, as anydoc stops at a few hundred
-//! thousand cells, and `sheet` lays them out. `ppt` needs no help from anydoc either.
+//! finds again in anydoc's result. `excel` and `ods` read workbooks themselves, as anydoc gives no fonts and stops at a
+//! few hundred thousand cells, and `sheet` lays them out. `ppt` needs no help from anydoc either.
 
+mod art;
+mod binary;
 mod blocks;
-mod cell_looks;
 mod charts;
 mod compound;
 mod doc;
-mod doc_scripts;
 mod docx;
 mod epub;
+mod excel;
 mod legibility;
 mod listing;
 mod marks;
 mod numbers;
 mod odf;
+mod odf_masters;
 mod ods;
 mod package;
 mod ppt;
-mod ppt_styles;
 mod pptx;
 mod read;
 mod rtf;
+mod rtf_asides;
+mod running_lines;
 mod sections;
 mod sheet;
 mod slide_grounds;
-mod xls;
-mod xlsx;
+mod text_style;
 
 pub(super) use read::{MEDIA_TYPES, convert, recognise};

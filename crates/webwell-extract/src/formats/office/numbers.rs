@@ -1,8 +1,7 @@
 //! Shows a cell's number as its format in Excel does.
 
+use ssfmt::ast::FormatPart;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
-
-use crate::formats::xml::Node;
 
 /// Excel keeps no more digits than this. The rest, in a file, are the noise of binary fractions.
 const DIGITS: usize = 15;
@@ -28,31 +27,26 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub(super) fn new(styles: Option<Node>, counts_from_1904: bool) -> Self {
-        let list = |name| styles.and_then(|root| root.child(name)).into_iter().flat_map(Node::children);
-        let codes = list("numFmts").filter_map(|format| Some((format.number("numFmtId")?, format.attr("formatCode")?)));
-        let codes: foldhash::HashMap<_, _> = codes.collect();
-        let style = |style: Node| {
-            let id = style.number("numFmtId").unwrap_or(0);
-            match codes.get(&id).map(|code| &**code).or_else(|| built_in(id)) {
-                Some(";;;") => Style::Blank,
-                Some(code) if code.contains(TOO_MANY_DECIMALS) => Style::General,
-                Some(code) if code != "@" && !code.eq_ignore_ascii_case("general") && code.len() <= MAX_CODE_BYTES => {
-                    let rounds = (code.contains("0.") || code.contains("0,")) && !code.contains(['=', '/', ':']);
-                    NumberFormat::parse(code).map_or(Style::General, |format| Style::Coded(format, rounds))
-                }
-                _ => Style::General,
+    /// `formats` has, for each style, the id of its format, and its code if the file defines one.
+    pub(super) fn new<'a>(formats: impl Iterator<Item = (u32, Option<&'a str>)>, counts_from_1904: bool) -> Self {
+        let style = |(id, code): (u32, Option<&str>)| match code.or_else(|| built_in(id)) {
+            Some(";;;") => Style::Blank,
+            Some(code) if code.contains(TOO_MANY_DECIMALS) => Style::General,
+            Some(code) if code != "@" && !code.eq_ignore_ascii_case("general") && code.len() <= MAX_CODE_BYTES => {
+                let rounds = (code.contains("0.") || code.contains("0,")) && !code.contains(['=', '/', ':']);
+                NumberFormat::parse(code).map_or(Style::General, |format| Style::Coded(format, rounds))
             }
+            _ => Style::General,
         };
         let date_system = if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
         Self {
-            styles: list("cellXfs").map(style).collect(),
+            styles: formats.map(style).collect(),
             options: FormatOptions { date_system, ..FormatOptions::default() },
         }
     }
 
-    pub(super) fn is_blank(&self, style: u32) -> bool {
-        matches!(self.styles.get(style as usize), Some(Style::Blank))
+    pub(super) fn is_blank(&self, style: usize) -> bool {
+        matches!(self.styles.get(style), Some(Style::Blank))
     }
 
     /// A number of days as a date in ISO 8601.
@@ -64,11 +58,25 @@ impl Numbers {
         stored.trim().parse().ok().and_then(shown).unwrap_or_else(|| stored.to_owned())
     }
 
-    pub(super) fn show(&self, stored: &str, style: u32) -> String {
-        let Some(value) = stored.trim().parse::<f64>().ok().filter(|value| value.is_finite()) else {
-            return stored.to_owned();
-        };
-        if let Some(Style::Coded(format, rounds)) = self.styles.get(style as usize)
+    /// Text with the words that its format puts around it, if it has any.
+    pub(super) fn label(&self, text: &str, style: usize) -> Option<String> {
+        let Style::Coded(format, _) = self.styles.get(style)? else { return None };
+        let section = format.sections().last().filter(|section| section.has_text_placeholder())?;
+        let parts = section.parts.iter().map(|part| match part {
+            FormatPart::TextPlaceholder => text,
+            FormatPart::Literal(words) | FormatPart::EscapedLiteral(words) => words,
+            _ => "",
+        });
+        Some(parts.collect::<String>()).filter(|shown| shown.trim() != text)
+    }
+
+    /// A number with no format.
+    pub(super) fn plain(stored: &str) -> String {
+        stored.trim().parse().map_or_else(|_| stored.to_owned(), general)
+    }
+
+    pub(super) fn show(&self, value: f64, style: usize) -> String {
+        if let Some(Style::Coded(format, rounds)) = self.styles.get(style).filter(|_| value.is_finite())
             // ssfmt cuts a whole number short when it shows thousands, and rounds 1.005 down. The next float mends both.
             && let nudged = if *rounds && value != 0.0 { value.abs().next_up().copysign(value) } else { value }
             && let Ok(shown) = format.try_format(nudged, &self.options)
@@ -80,10 +88,16 @@ impl Numbers {
                 value < 0.0 && shown.contains(|c| matches!(c, '1'..='9')) && !shown.contains(['-', '−', '(', '▲', '△']);
             return [if lacks_sign { "-" } else { "" }, shown.trim()].concat();
         }
-        let value =
-            if stored.len() > DIGITS { format!("{value:.*e}", DIGITS - 1).parse().unwrap_or(value) } else { value };
-        if value == 0.0 || (1e-5..1e15).contains(&value.abs()) { value.to_string() } else { format!("{value:E}") }
+        general(value)
     }
+}
+
+fn general(value: f64) -> String {
+    let written = |value: f64| {
+        if value == 0.0 || (1e-5..1e15).contains(&value.abs()) { value.to_string() } else { format!("{value:E}") }
+    };
+    let exact = written(value);
+    if exact.len() > DIGITS { format!("{value:.*e}", DIGITS - 1).parse().map_or(exact, written) } else { exact }
 }
 
 /// The formats that a file gives only by number. Those that follow the reader's country are shown in ISO 8601.

@@ -1,47 +1,67 @@
 //! Edits an OpenDocument text or presentation for anydoc, and reads the styles that `ods` needs too.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::legibility::{self, WHITE, blends_in, is_tiny};
-use super::marks::{self, Edits, SECTION, SUBSCRIPT, SUPERSCRIPT, TITLE};
+use super::marks::{self, Edits, SECTION, STRUCK, SUBSCRIPT, SUPERSCRIPT, SymbolFont, TITLE};
+use super::odf_masters::{self, MAX_STYLE_DEPTH};
 use super::package::{Package, resolve};
+use super::running_lines::RunningLines;
 use super::sections::{Outline, Section, comment};
+use super::text_style::Font;
 use crate::Error;
 use crate::formats::limits;
 use crate::formats::xml::{Node, Piece, Xml};
 
 pub(super) const CONTENT: &str = "content.xml";
 
-/// How far a style is followed to its parents.
-const MAX_STYLE_DEPTH: usize = 16;
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct TextStyle {
     pub(super) is_hidden: bool,
     /// The mark that shifts its text, or that makes it the title.
     mark: Option<char>,
+    is_struck: Option<bool>,
     is_tiny: Option<bool>,
     is_white: Option<bool>,
     /// Whether it has a fill or a picture behind its text.
     has_ground: bool,
-    is_symbol: bool,
+    font: Option<Font>,
 }
 
 pub(super) struct Styles {
     looks: HashMap<String, TextStyle>,
     /// Whether the pages have a colour, or something drawn on them.
     has_backdrop: bool,
+    /// Where each starts.
+    white_slides: HashSet<usize>,
 }
 
-/// The main part, and the styles that it uses.
-pub(super) fn open(package: &mut Package) -> Result<(Xml, Styles), Error> {
+/// The main part, the styles that it uses, and its headers and footers.
+pub(super) fn open(package: &mut Package) -> Result<(Xml, Styles, RunningLines), Error> {
     let manifest = package.optional("META-INF/manifest.xml")?;
     if manifest.is_some_and(|xml| xml.root().first("encryption-data").is_some()) {
         return Err(limits::locked("document"));
     }
     let (content, shared) = (package.required(CONTENT)?, package.optional("styles.xml")?);
-    // The automatic styles of the other part are its own, and may have the same names.
-    let lists = [shared.as_ref().and_then(|xml| xml.root().child("styles")), content.root().child("automatic-styles")];
+    let (root, other) = (content.root(), shared.as_ref().map(Xml::root));
+    let has_backdrop = other.is_some_and(|other| {
+        other.all("page-layout").any(has_ground) || other.child("master-styles").is_some_and(has_floating_shape)
+    });
+    let white_slides = other.map(|other| odf_masters::white_slides(root, other)).unwrap_or_default();
+    let styles = Styles { looks: looks(other, root), has_backdrop, white_slides };
+    let running_lines = other.map(|other| {
+        let styles = Styles { looks: looks(Some(other), other), has_backdrop, white_slides: HashSet::default() };
+        let is_on_paper = !has_backdrop && !styles.looks.values().any(|look| look.has_ground);
+        odf_masters::running_lines(root, other, |node| {
+            !styles.of(node).is_hidden && !styles.is_illegible(node, styles.of(node), is_on_paper)
+        })
+    });
+    Ok((content, styles, running_lines.unwrap_or_default()))
+}
+
+/// The named styles and those of one part, which may have the same names as another part's.
+fn looks(shared: Option<Node>, part: Node) -> HashMap<String, TextStyle> {
+    let lists = [shared.and_then(|root| root.child("styles")), part.child("automatic-styles")];
     let styles = lists.into_iter().flatten().flat_map(Node::children).filter(|style| style.name() == "style");
     let styles: HashMap<_, _> = styles.filter_map(|style| Some((style.attr("name")?, style))).collect();
     let look = |style: Node| {
@@ -65,6 +85,9 @@ pub(super) fn open(package: &mut Package) -> Result<(Xml, Styles), Error> {
             is_hidden: matches!(property("display").as_deref(), Some("none" | "false"))
                 || property("visibility").as_deref() == Some("hidden"),
             mark: is_title.filter(|style| style.attr_is("name", &["Title"])).map(|_| TITLE).or(shift),
+            is_struck: property("text-line-through-type")
+                .or_else(|| property("text-line-through-style"))
+                .map(|line| line != "none"),
             is_tiny: property("font-size")
                 .map(|size| size.strip_suffix("pt").and_then(|points| points.parse().ok()).is_some_and(is_tiny)),
             is_white: property("color").map(|color| {
@@ -72,18 +95,17 @@ pub(super) fn open(package: &mut Package) -> Result<(Xml, Styles), Error> {
                     && property("use-window-font-color").as_deref() != Some("true")
             }),
             has_ground: chain().any(has_ground),
-            is_symbol: property("font-name")
+            font: property("font-name")
                 .or_else(|| property("font-family"))
-                .is_some_and(|name| name.trim_end_matches(char::is_numeric) == "Symbol"),
+                .map(|name| symbol_font(name.trim_matches('\''))),
         }
     };
-    let looks = styles.iter().map(|(name, &style)| (name.to_string(), look(style))).collect();
-    drop(styles);
-    let has_backdrop = shared.is_some_and(|xml| {
-        xml.root().all("page-layout").any(has_ground)
-            || xml.root().child("master-styles").is_some_and(has_floating_shape)
-    });
-    Ok((content, Styles { looks, has_backdrop }))
+    styles.iter().map(|(name, &style)| (name.to_string(), look(style))).collect()
+}
+
+/// A second declaration of a font has a digit after its name.
+fn symbol_font(name: &str) -> Option<SymbolFont> {
+    marks::symbol_font(name).or_else(|| marks::symbol_font(name.strip_suffix(char::is_numeric)?))
 }
 
 fn has_ground(style: Node) -> bool {
@@ -100,8 +122,12 @@ fn has_floating_shape(node: Node) -> bool {
 }
 
 impl Styles {
+    pub(super) fn named_by(&self, node: Node, attribute: &str) -> Option<TextStyle> {
+        self.looks.get(&*node.attr(attribute)?).copied()
+    }
+
     pub(super) fn of(&self, node: Node) -> TextStyle {
-        let mut look = node.attr("style-name").and_then(|name| self.looks.get(&*name).copied()).unwrap_or_default();
+        let mut look = self.named_by(node, "style-name").unwrap_or_default();
         look.is_hidden |= match node.name() {
             "section" => node.attr_is("display", &["none"]) || node.attr_is("is-hidden", &["true"]),
             "hidden-text" => !node.attr_is("is-hidden", &["false"]),
@@ -113,8 +139,7 @@ impl Styles {
     }
 
     /// Whether all of a node's text is tiny, or is white while `is_on_paper`.
-    pub(super) fn is_illegible(&self, node: Node, is_on_paper: bool) -> bool {
-        let look = self.of(node);
+    pub(super) fn is_illegible(&self, node: Node, look: TextStyle, is_on_paper: bool) -> bool {
         let inner = || node.descendants().map(|inner| self.of(inner));
         let is_tiny = look.is_tiny == Some(true) && inner().all(|look| look.is_tiny != Some(false));
         let is_white = is_on_paper
@@ -124,28 +149,35 @@ impl Styles {
     }
 
     /// The visible paragraphs of a cell or a comment, a line each, with marks.
-    pub(super) fn text(&self, node: Node) -> String {
+    pub(super) fn text(&self, node: Node, look: TextStyle) -> String {
         let mut text = String::new();
         for paragraph in node.children().filter(|child| matches!(child.name(), "p" | "h" | "list")) {
-            self.gather(paragraph, &mut text);
+            self.gather(paragraph, look, &mut text);
         }
         text.truncate(text.trim_end().len());
         text
     }
 
-    fn gather(&self, node: Node, text: &mut String) {
-        let look = self.of(node);
-        if look.is_hidden || node.name() == "annotation" {
+    fn gather(&self, node: Node, outer: TextStyle, text: &mut String) {
+        let own = self.of(node);
+        if own.is_hidden || node.name() == "annotation" {
             return;
         }
-        text.extend(look.mark);
+        let (mark, is_struck, font) =
+            (own.mark.or(outer.mark), own.is_struck.or(outer.is_struck), own.font.or(outer.font));
+        let look = TextStyle { mark, is_struck, font, ..own };
+        let mark = if is_struck == Some(true) { Some(STRUCK) } else { mark };
         for piece in node.pieces() {
             match piece {
-                Piece::Text(part) => text.push_str(&part),
-                Piece::Element(child) => self.gather(child, text),
+                Piece::Text(part) if part.is_empty() => {}
+                Piece::Text(part) => {
+                    text.extend(mark);
+                    text.push_str(&look.font.flatten().map_or(part.clone(), |font| marks::in_font(&part, font).into()));
+                    text.extend(mark.map(|_| marks::BASELINE));
+                }
+                Piece::Element(child) => self.gather(child, look, text),
             }
         }
-        text.extend(look.mark.map(|_| marks::BASELINE));
         match node.name() {
             "s" | "tab" => text.push(' '),
             "p" | "h" | "line-break" => text.push('\n'),
@@ -155,16 +187,22 @@ impl Styles {
 }
 
 pub(super) fn prepare(package: &mut Package) -> Result<Outline, Error> {
-    let (content, styles) = open(package)?;
-    let (mut outline, mut edits) = (Outline::default(), Edits::new());
+    let (content, styles, running_lines) = open(package)?;
+    let (mut outline, mut edits) = (Outline { running_lines, ..Outline::default() }, Edits::new());
     let Some(body) = content.root().child("body") else { return Ok(outline) };
     // What lies before this place is hidden.
     let mut shown_from = 0;
     // What lies before this place may have a colour behind it.
     let mut paper_from = if styles.has_backdrop || has_floating_shape(body) { usize::MAX } else { 0 };
+    let mut is_on_white_slide = false;
     for node in body.descendants() {
         let look = styles.of(node);
-        if look.has_ground || node.prefix() == "draw:" {
+        if matches!(node.name(), "page" | "notes") {
+            is_on_white_slide = styles.white_slides.contains(&node.outer().start);
+            paper_from = if is_on_white_slide { 0 } else { usize::MAX };
+        }
+        // The shapes on a white slide are known to be clear.
+        if if node.prefix() == "draw:" { !is_on_white_slide } else { look.has_ground } {
             paper_from = paper_from.max(node.outer().end);
         }
         match (node.name(), look.mark) {
@@ -186,12 +224,12 @@ pub(super) fn prepare(package: &mut Package) -> Result<Outline, Error> {
                 marks::remove(node, &mut edits);
                 shown_from = node.outer().end;
             }
-            ("p" | "h" | "span", _) if styles.is_illegible(node, node.outer().start >= paper_from) => {
+            ("p" | "h" | "span", _) if styles.is_illegible(node, look, node.outer().start >= paper_from) => {
                 edits.extend((!node.inner().is_empty()).then(|| (node.inner(), " ".into())));
                 shown_from = node.outer().end;
             }
-            ("span", mark) if look.is_symbol && !node.inner().is_empty() => {
-                let drawn = marks::in_font(&node.text(), "Symbol").unwrap_or_default();
+            ("span", mark) if let Some(font) = look.font.flatten().filter(|_| !node.inner().is_empty()) => {
+                let drawn = marks::in_font(&node.text(), font);
                 edits.push((node.inner(), quick_xml::escape::escape(drawn).into_owned()));
                 if let Some(mark) = mark {
                     marks::shift(node, mark, &mut edits);
@@ -200,7 +238,10 @@ pub(super) fn prepare(package: &mut Package) -> Result<Outline, Error> {
             ("annotation", _) => {
                 let author = node.child("creator").map(Node::text).unwrap_or_default();
                 let comments = outline.sections.last_mut().map_or(&mut outline.comments, |slide| &mut slide.comments);
-                comments.push(comment(&author, &marks::plain(&styles.text(node))));
+                comments.push(comment(&author, &marks::plain(&styles.text(node, look))));
+                // anydoc would run its author, its date and its words into the text.
+                marks::remove(node, &mut edits);
+                shown_from = node.outer().end;
             }
             ("p", Some(TITLE)) => marks::prepend(node, TITLE.into(), &mut edits),
             ("span", Some(mark)) if mark != TITLE => marks::shift(node, mark, &mut edits),

@@ -13,10 +13,13 @@ use crate::{Document, Error, Stop};
 
 /// Far past any program's last row, and far from overflow.
 const LAST_PLACE: u32 = 1 << 30;
+/// That of the cells in a row or a column that name none.
+const DEFAULT_STYLE: &str = "default-cell-style-name";
 
 pub(super) fn read(package: &mut Package, stop: &Stop) -> Result<Document, Error> {
-    let (content, styles) = odf::open(package)?;
+    let (content, styles, running_lines) = odf::open(package)?;
     let mut book = Workbook::default();
+    book.running_lines = running_lines;
     for table in
         content.root().first("spreadsheet").into_iter().flat_map(Node::children).filter(|node| node.name() == "table")
     {
@@ -33,22 +36,25 @@ pub(super) fn read(package: &mut Package, stop: &Stop) -> Result<Document, Error
 
 fn sheet(table: Node, styles: &Styles, book: &mut Workbook) -> Result<Sheet, Error> {
     let mut sheet = Sheet { name: table.attr("name").unwrap_or_default().into_owned(), ..Sheet::default() };
-    let columns = placed(table.all("table-column"), "number-columns-repeated");
-    let hidden_columns: Vec<_> =
-        columns.filter(|(column, _)| styles.of(*column).is_hidden).map(|column| column.1).collect();
+    let defaults = placed(table.all("table-column"), "number-columns-repeated");
+    let defaults: Vec<_> = defaults
+        .map(|(column, places)| (places, styles.of(column).is_hidden, styles.named_by(column, DEFAULT_STYLE)))
+        .collect();
+    let of_column = |column: u32| defaults.get(defaults.partition_point(|default| default.0.end <= column));
     let is_on_paper = table.child("conditional-formats").is_none();
-    let is_hidden = |column: u32| {
-        hidden_columns
-            .get(hidden_columns.partition_point(|hidden| hidden.end <= column))
-            .is_some_and(|hidden| hidden.contains(&column))
-    };
+    let is_hidden = |column: u32| of_column(column).is_some_and(|default| default.1);
     for (line, rows) in placed(table.all("table-row"), "number-rows-repeated") {
-        let is_row_hidden = styles.of(line).is_hidden;
+        let (is_row_hidden, of_row) = (styles.of(line).is_hidden, styles.named_by(line, DEFAULT_STYLE));
         sheet.hidden_rows.extend(is_row_hidden.then(|| rows.clone()));
         for (cell, columns) in
             placed(line.children(), "number-columns-repeated").filter(|cell| cell.0.name() == "table-cell")
         {
-            let mut text = styles.text(cell);
+            let look = styles
+                .named_by(cell, "style-name")
+                .or(of_row)
+                .or_else(|| of_column(columns.start)?.2)
+                .unwrap_or_default();
+            let mut text = styles.text(cell, look);
             if text.is_empty() {
                 let stored =
                     ["value", "date-value", "time-value", "boolean-value"].iter().find_map(|name| cell.attr(name));
@@ -63,12 +69,15 @@ fn sheet(table: Node, styles: &Styles, book: &mut Workbook) -> Result<Sheet, Err
                 continue;
             }
             if let Some(note) = cell.child("annotation") {
-                sheet.notes.push(comment(&format!("row {}", rows.start + 1), &marks::plain(&styles.text(note))));
+                sheet.notes.push(comment(
+                    &format!("row {}", rows.start + 1),
+                    &marks::plain(&styles.text(note, styles.of(note))),
+                ));
             }
             if text.is_empty() {
                 continue;
             }
-            if styles.is_illegible(cell, is_on_paper) {
+            if styles.is_illegible(cell, look, is_on_paper) {
                 book.illegible_cells += 1;
                 continue;
             }
@@ -78,7 +87,7 @@ fn sheet(table: Node, styles: &Styles, book: &mut Workbook) -> Result<Sheet, Err
             );
             for row in rows.clone() {
                 for column in columns.clone().filter(|&column| !is_hidden(column)) {
-                    sheet.push(Cell { row, column, text: text.clone(), link: link.clone(), is_struck: false })?;
+                    sheet.push(Cell { row, column, text: text.clone(), link: link.clone() })?;
                 }
             }
             let span =

@@ -54,7 +54,7 @@ impl<'a> Package<'a> {
         self.indexes.contains_key(&key(name))
     }
 
-    pub(super) fn text(&mut self, name: &str) -> Result<Option<String>, Error> {
+    pub(super) fn bytes(&mut self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let Some(&index) = self.indexes.get(&key(name)) else { return Ok(None) };
         let file = self.zip.by_index(index).map_err(|error| match error {
             ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => limits::locked("archive"),
@@ -71,17 +71,22 @@ impl<'a> Package<'a> {
         if file.take(size as u64 + 1).read_to_end(&mut bytes).map_err(|_| damaged())? > size {
             return Err(damaged());
         }
-        let decoded = |error: std::string::FromUtf8Error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned();
-        Ok(Some(String::from_utf8(bytes).unwrap_or_else(decoded)))
+        Ok(Some(bytes))
+    }
+
+    pub(super) fn text(&mut self, name: &str) -> Result<Option<String>, Error> {
+        Ok(self.bytes(name)?.map(decoded))
     }
 
     /// A part that the document can do without: `None` if it is absent or damaged. A limit is still an error.
+    pub(super) fn optional_bytes(&mut self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.bytes(name).or_else(|error| if error == damaged() { Ok(None) } else { Err(error) })
+    }
+
+    /// The same, as XML.
     pub(super) fn optional(&mut self, name: &str) -> Result<Option<Xml>, Error> {
-        match self.text(name) {
-            Ok(Some(text)) => Ok(Xml::parse(text)?.filter(|xml| xml.is_whole)),
-            Err(error) if error != damaged() => Err(error),
-            _ => Ok(None),
-        }
+        let xml = self.optional_bytes(name)?.map(|bytes| Xml::parse(decoded(bytes))).transpose()?;
+        Ok(xml.flatten().filter(|xml| xml.is_whole))
     }
 
     pub(super) fn required(&mut self, name: &str) -> Result<Xml, Error> {
@@ -134,6 +139,10 @@ impl<'a> Package<'a> {
         }
         Ok(out.finish().map_err(|_| damaged())?.into_inner())
     }
+}
+
+fn decoded(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned())
 }
 
 fn key(name: &str) -> String {

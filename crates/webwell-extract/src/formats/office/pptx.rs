@@ -44,6 +44,9 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
         }
         package.edit(part, &slide, edits);
         let mut section = Section { is_hidden: slide.root().attr_is("show", &["0", "false"]), ..Section::default() };
+        if !section.is_hidden {
+            footers(slide.root()).for_each(|line| outline.running_lines.add(&line));
+        }
         let links = package.relationships(part)?;
         charts::prepare(package, &links)?;
         for link in links.iter().filter(|link| matches!(&*link.kind, "notesSlide" | "comments")) {
@@ -62,6 +65,15 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
         outline.sections.push(section);
     }
     Ok(outline)
+}
+
+/// The text of a slide's footer and date, without the fields that change by themselves.
+fn footers(slide: Node<'_>) -> impl Iterator<Item = String> {
+    let is_footer = |shape: &Node| shape.first("ph").is_some_and(|holder| holder.attr_is("type", &["ftr", "dt"]));
+    let line =
+        |paragraph: Node| paragraph.all("r").filter_map(|run| run.child("t")).map(Node::text).collect::<String>();
+    let shapes = slide.all("sp").filter(is_footer).filter(|&shape| !is_hidden(shape));
+    shapes.map(move |shape| shape.all("p").map(line).collect::<Vec<_>>().join(" "))
 }
 
 fn edits(root: Node) -> Edits {
@@ -86,12 +98,13 @@ fn edit_run(run: Node, edits: &mut Edits) {
         marks::shift(text, if baseline.starts_with('-') { SUBSCRIPT } else { SUPERSCRIPT }, edits);
     }
     // One font draws the private characters, and another the rest.
-    let [symbols, letters] = ["sym", "latin"].map(|name| properties.child(name).and_then(|font| font.attr("typeface")));
+    let [symbols, letters] =
+        ["sym", "latin"].map(|name| marks::symbol_font(&properties.child(name)?.attr("typeface")?));
     let stored = text.text();
     let drawn = stored.split_inclusive(|_| true).map(|character| {
         let is_private = character.starts_with(|c| ('\u{F000}'..='\u{F0FF}').contains(&c));
-        let font = if is_private { &symbols } else { &letters };
-        font.as_ref().and_then(|font| marks::in_font(character, font)).map_or(Cow::Borrowed(character), Cow::Owned)
+        let font = if is_private { symbols } else { letters };
+        font.map_or(Cow::Borrowed(character), |font| marks::in_font(character, font).into())
     });
     let drawn: String = drawn.collect();
     if drawn != stored {

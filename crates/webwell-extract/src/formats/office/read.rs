@@ -2,12 +2,13 @@
 
 use anydoc::{ConvertError, Format, model};
 
-use super::blocks::{Translator, origin};
+use super::blocks::Translator;
 use super::compound::Compound;
+use super::excel::{xls, xlsb, xlsx};
 use super::package::{Package, damaged};
+use super::rtf_asides::Asides;
 use super::sections::Outline;
-use super::sheet::{Cell, Sheet, Workbook};
-use super::{doc, doc_scripts, docx, epub, listing, odf, ods, ppt, pptx, rtf, xls, xlsx};
+use super::{doc, docx, epub, listing, odf, ods, ppt, pptx, rtf};
 use crate::formats::limits::{self, label};
 use crate::markdown::{Block, Span, Writer};
 use crate::sniff::Probe;
@@ -36,10 +37,9 @@ pub(crate) fn convert(input: &Input) -> Result<Document, Error> {
     let (content_type, mut document) = if input.bytes.starts_with(b"PK") {
         from_package(Package::open(input.bytes)?, input)?
     } else if input.bytes.starts_with(COMPOUND_SIGNATURE) {
-        from_compound_file(input.bytes)?
+        from_compound_file(input)?
     } else {
-        let (bytes, is_whole) = rtf::prepare(input.bytes)?;
-        (RTF.into(), text(&bytes, Format::Rtf, Outline { is_damaged: !is_whole, ..Outline::default() })?)
+        (RTF.into(), rich_text(input.bytes)?)
     };
     if document.content.trim().is_empty() {
         let nothing = Error::NoText("the document shows no text: it is empty, or holds only pictures".into());
@@ -56,8 +56,9 @@ fn from_package(mut package: Package, input: &Input) -> Result<(String, Document
     let stated = package.text("mimetype")?.unwrap_or_default();
     let open_document = stated.trim().strip_prefix(OPEN_DOCUMENT).map(|kind| kind.trim_end_matches("-template"));
     let links = package.relationships("")?;
-    let usual =
-        ["word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"].into_iter().find(|part| package.has(part));
+    let usual = ["word/document.xml", "ppt/presentation.xml", "xl/workbook.xml", "xl/workbook.bin"]
+        .into_iter()
+        .find(|part| package.has(part));
     let main =
         links.iter().find(|link| link.kind == "officeDocument").map(|link| &*link.target).or(usual).unwrap_or_default();
     let book = package.has(epub::CONTAINER).then(|| epub::main_part(&mut package)).transpose()?;
@@ -74,7 +75,9 @@ fn from_package(mut package: Package, input: &Input) -> Result<(String, Document
         (_, Some(book), _) => {
             (EPUB.into(), edited(epub::prepare(&mut package, &book, &input.stop)?, package, Format::Epub)?)
         }
-        (.., "workbook.bin") => (format!("{XLS}.sheet.binary.macroenabled.12"), older_workbook(input.bytes)?),
+        (.., "workbook.bin") => {
+            (format!("{XLS}.sheet.binary.macroenabled.12"), xlsb::read(&mut package, main, &input.stop)?)
+        }
         (.., name) if name.starts_with("workbook") => {
             (office("spreadsheetml.sheet"), xlsx::read(&mut package, main, &input.stop)?)
         }
@@ -100,11 +103,12 @@ fn from_package(mut package: Package, input: &Input) -> Result<(String, Document
 }
 
 /// The formats of Office 97, and the wrapper around a newer file with a password.
-fn from_compound_file(bytes: &[u8]) -> Result<(String, Document), Error> {
+fn from_compound_file(input: &Input) -> Result<(String, Document), Error> {
+    let bytes = input.bytes;
     match Format::from_bytes(bytes) {
         Some(Format::Doc) => Ok((DOC.into(), older_text(bytes)?)),
         Some(Format::Ppt) => ppt::read(bytes).map(|(blocks, outline)| (PPT.into(), write(blocks, outline))),
-        Some(_) => Ok((XLS.into(), Document { warnings: xls::warnings(bytes), ..older_workbook(bytes)? })),
+        Some(_) => Ok((XLS.into(), xls::read(bytes, &input.stop)?)),
         None => Err(match Compound::open(bytes) {
             Some(file) if file.has("EncryptedPackage") => limits::locked("document"),
             Some(_) => {
@@ -140,12 +144,19 @@ fn text(bytes: &[u8], format: Format, outline: Outline) -> Result<Document, Erro
 }
 
 fn older_text(bytes: &[u8]) -> Result<Document, Error> {
-    let (edited, flagged) = doc::prepare(bytes).unzip();
-    let mut parsed = parse(edited.as_deref().unwrap_or(bytes), Format::Doc)?;
-    if let Some(flagged) = flagged.flatten() {
-        doc_scripts::add_marks(&mut parsed, parse(&flagged, Format::Doc)?);
+    match doc::prepare(bytes) {
+        Some((edited, outline)) => text(&edited, Format::Doc, outline),
+        None => text(bytes, Format::Doc, Outline { is_damaged: true, ..Outline::default() }),
     }
-    Ok(write(translate(&parsed), Outline::default()))
+}
+
+fn rich_text(bytes: &[u8]) -> Result<Document, Error> {
+    let (bytes, is_whole) = rtf::prepare(bytes)?;
+    let mut outline = Outline { is_damaged: !is_whole, ..Outline::default() };
+    if let Some(asides) = Asides::find(&bytes) {
+        asides.add_to(&mut outline, &translate(&parse(&asides.file, Format::Rtf)?));
+    }
+    text(&bytes, Format::Rtf, outline)
 }
 
 fn translate(parsed: &model::Document) -> Vec<Block> {
@@ -166,39 +177,4 @@ fn write(blocks: Vec<Block>, mut outline: Outline) -> Document {
     let hidden = outline.sections.iter().filter(|section| section.is_hidden).count();
     let warnings = (hidden > 0).then(|| format!("hidden slides were left out: {hidden}")).into_iter().collect();
     Document { title: title.unwrap_or_default(), warnings, incomplete: outline.is_damaged, ..writer.finish() }
-}
-
-/// A binary workbook, which anydoc gives as a table for each sheet, under the sheet's name if there are several.
-fn older_workbook(bytes: &[u8]) -> Result<Document, Error> {
-    let plain = |blocks: &[model::Block]| {
-        let lines = blocks.iter().filter_map(|block| match block {
-            model::Block::Heading { content, .. } | model::Block::Paragraph(content) => {
-                Some(model::inlines_to_plain_text(content))
-            }
-            _ => None,
-        });
-        lines.collect::<Vec<_>>().join("\n")
-    };
-    let (mut book, mut name) = (Workbook::default(), String::new());
-    for block in parse(bytes, Format::Excel)?.blocks {
-        let model::Block::Table(table) = block else {
-            name = plain(&[block]);
-            continue;
-        };
-        let mut sheet = Sheet { name: std::mem::take(&mut name), ..Sheet::default() };
-        for (slots, row) in table.grid.iter().zip(0..) {
-            for (cell, column) in slots.iter().zip(0..).filter_map(|(slot, column)| Some((origin(slot)?, column))) {
-                if !cell.is_empty() {
-                    sheet.push(Cell { row, column, text: plain(&cell.blocks).into(), ..Cell::default() })?;
-                }
-                if cell.row_span > 1 || cell.col_span > 1 {
-                    sheet
-                        .merges
-                        .push([row..=row + cell.row_span.max(1) - 1, column..=column + cell.col_span.max(1) - 1]);
-                }
-            }
-        }
-        book.add(sheet)?;
-    }
-    Ok(book.finish())
 }

@@ -1,9 +1,9 @@
 //! Edits an RTF file for anydoc.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::legibility::{WHITE, blends_in, is_tiny};
-use super::marks::{self, BASELINE, MIN_SCRIPT_RISE, SUBSCRIPT, SUPERSCRIPT};
+use super::marks::{self, BASELINE, MIN_SCRIPT_RISE, SUBSCRIPT, SUPERSCRIPT, SymbolFont};
 use crate::Error;
 use crate::formats::limits::{self, MAX_NESTING};
 
@@ -19,7 +19,7 @@ struct TextStyle {
     is_deleted: bool,
     is_tiny: bool,
     is_white: bool,
-    is_symbol: bool,
+    font: Option<SymbolFont>,
     lacks_stand_ins: bool,
     shift: Option<char>,
     /// Whether this is a table of fonts or styles, whose text is names.
@@ -54,7 +54,8 @@ pub(super) fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, bool), Error> {
         }
         // The text after a Unicode character is only its stand-in.
         let is_stand_in = std::mem::replace(&mut follows_unicode, word == b"u") && !look.lacks_stand_ins;
-        match in_symbol(token, word).filter(|_| look.is_symbol && !look.is_table && is_text && !is_stand_in) {
+        let font = look.font.filter(|_| !look.is_table && is_text && !is_stand_in);
+        match font.and_then(|font| in_font(token, word, font)) {
             Some(drawn) if word == b"u" => {
                 out.extend(drawn.encode_utf16().flat_map(|unit| format!("\\u{}", unit.cast_signed()).into_bytes()));
             }
@@ -75,7 +76,7 @@ pub(super) fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, bool), Error> {
             (_, b"deleted") => look.is_deleted = number != Some(0),
             (_, b"fs") => look.is_tiny = number.is_some_and(|halves| is_tiny(halves as f32 / 2.0)),
             (_, b"cf") => look.is_white = number.is_some_and(|index| declared.unseen_colors.contains(&index)),
-            (_, b"f") => look.is_symbol = number.is_some_and(|index| declared.symbol_fonts.contains(&index)),
+            (_, b"f") => look.font = number.and_then(|index| declared.symbol_fonts.get(&index)).copied(),
             (_, b"super") => look.shift = Some(SUPERSCRIPT),
             (_, b"sub") => look.shift = Some(SUBSCRIPT),
             (_, b"up" | b"dn") if number >= Some(MIN_SCRIPT_RISE as usize) => {
@@ -103,7 +104,7 @@ pub(super) fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, bool), Error> {
 struct Declared {
     /// The whites, unless anything in the file is shaded or drawn.
     unseen_colors: HashSet<usize>,
-    symbol_fonts: HashSet<usize>,
+    symbol_fonts: HashMap<usize, SymbolFont>,
 }
 
 impl Declared {
@@ -114,8 +115,11 @@ impl Declared {
             match (table, word) {
                 (_, b"fonttbl" | b"colortbl" | b"stylesheet") => (table, index) = (word, 0),
                 (b"fonttbl", b"f") => index = number.unwrap_or(0),
-                (b"fonttbl", b"") if matches!(token.trim_ascii(), b"Symbol" | b"Symbol;") => {
-                    declared.symbol_fonts.insert(index);
+                (b"fonttbl", b"") if !matches!(token, b"{" | b"}") => {
+                    let font = str::from_utf8(token)
+                        .ok()
+                        .and_then(|name| marks::symbol_font(name.trim().trim_end_matches(';')));
+                    declared.symbol_fonts.extend(font.map(|font| (index, font)));
                 }
                 (b"colortbl", b"red" | b"green" | b"blue") => color = color << 8 | number.unwrap_or(0) as u32 & 0xFF,
                 (b"colortbl", b"") if token == b"}" => table = b"",
@@ -139,8 +143,8 @@ impl Declared {
     }
 }
 
-/// What a token of text is in the Symbol font.
-fn in_symbol(token: &[u8], word: &[u8]) -> Option<String> {
+/// What a token of text is in a font of symbols.
+fn in_font(token: &[u8], word: &[u8], font: SymbolFont) -> Option<String> {
     let token = str::from_utf8(token).ok()?;
     let stored = match (word, token.strip_prefix("\\'")) {
         (b"u", _) => char::from_u32(token[2..].trim().parse::<i32>().ok()?.rem_euclid(1 << 16).cast_unsigned())?.into(),
@@ -148,11 +152,11 @@ fn in_symbol(token: &[u8], word: &[u8]) -> Option<String> {
         _ if token.starts_with('\\') => return None,
         _ => token.to_owned(),
     };
-    marks::in_font(&stored, "Symbol")
+    Some(marks::in_font(&stored, font))
 }
 
 /// Each token, with its control word and that word's number.
-fn tokens(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], Option<usize>)> {
+pub(super) fn tokens(mut rest: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], Option<usize>)> {
     let mut follows_unicode = false;
     std::iter::from_fn(move || {
         let (length, word, number) = (!rest.is_empty()).then(|| token(rest))?;

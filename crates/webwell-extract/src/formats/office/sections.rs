@@ -1,5 +1,6 @@
 //! Makes each slide or chapter a section, with a heading of its own.
 
+use super::running_lines::RunningLines;
 use crate::markdown::{Block, Span};
 
 /// What editing a file found out, which anydoc's result lacks.
@@ -10,8 +11,7 @@ pub(super) struct Outline {
     pub(super) has_slides: bool,
     /// Comments on the whole document.
     pub(super) comments: Vec<Block>,
-    /// What the running headers and footers say, each once.
-    pub(super) running_lines: Vec<String>,
+    pub(super) running_lines: RunningLines,
     /// Whether a part could not be read.
     pub(super) is_damaged: bool,
 }
@@ -60,9 +60,7 @@ impl Outline {
         }
         out.append(&mut notes);
         self.is_damaged |= found < self.sections.len();
-        // They belong to no place in the text, and so are written as page markers are.
-        let running = self.running_lines.iter().map(|line| line.replace("--", "–").replace(['<', '>'], " "));
-        out.extend(running.map(|line| Block::Markdown(format!("<!-- Header or footer: {line} -->"))));
+        out.extend(self.running_lines.blocks());
         if !self.comments.is_empty() {
             out.push(Block::Heading(1, Span::plain("Comments")));
             out.append(&mut self.comments);

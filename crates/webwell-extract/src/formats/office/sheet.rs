@@ -7,8 +7,8 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use super::marks;
+use super::running_lines::RunningLines;
 use crate::formats::limits::{self, MAX_CELLS, MAX_CONTENT_BYTES, MAX_REPEATED_BYTES, MAX_TABLE_PLACES, MIB};
-use crate::markdown::inline::Mark;
 use crate::markdown::{Block, Span, Writer};
 use crate::{Document, Error};
 
@@ -22,7 +22,6 @@ pub(super) struct Cell {
     /// As the spreadsheet shows it, with marks.
     pub(super) text: Rc<str>,
     pub(super) link: Option<Rc<str>>,
-    pub(super) is_struck: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +44,7 @@ pub(super) struct Workbook {
     pub(super) hidden_cells: usize,
     pub(super) illegible_cells: usize,
     pub(super) is_damaged: bool,
+    pub(super) running_lines: RunningLines,
 }
 
 impl Sheet {
@@ -183,7 +183,8 @@ impl Workbook {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Document {
+    pub(super) fn finish(mut self) -> Document {
+        self.running_lines.blocks().for_each(|line| self.writer.write(&line));
         let hidden = [
             (self.hidden_sheets, "hidden sheets"),
             (self.hidden_cells, "cells in hidden or filtered rows and columns"),
@@ -239,7 +240,6 @@ fn has_number(cells: &[Cell]) -> bool {
 
 fn spans(cell: &Cell) -> Vec<Span> {
     let text = marks::spans(&cell.text, &mut None);
-    let text = if cell.is_struck { vec![Span::Marked(Mark::Struck, text)] } else { text };
     match &cell.link {
         Some(url) if *url != cell.text => vec![Span::Link(url.to_string(), text)],
         _ => text,

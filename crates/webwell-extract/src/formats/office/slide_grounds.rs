@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::legibility::{self, blends_in};
+use super::legibility::{self, WHITE, blends_in};
 use super::package::Package;
 use crate::Error;
 use crate::formats::xml::{Node, Xml};
@@ -40,7 +40,7 @@ pub(super) fn blended_runs<'a>(package: &mut Package, part: &str, slide: Node<'a
         }
         legibility::color(&color.attr("lastClr").or(color.attr("val"))?)
     };
-    let ground = layers.iter().find_map(|layer| layer.first("bg")).and_then(|ground| {
+    let ground = layers.iter().find_map(|layer| layer.first("bg")).map_or(Some(WHITE), |ground| {
         let is_plain = |style: &Node| style.number("idx") == Some(1001);
         color(ground.child("bgRef").filter(is_plain).or(ground.first("bgPr").and_then(|own| own.child("solidFill")))?)
     });

@@ -1,6 +1,8 @@
 //! The formats other than HTML and the text of PDFs.
 
 #[cfg(feature = "office")]
+mod binary_office;
+#[cfg(feature = "office")]
 mod office;
 #[cfg(feature = "pdf-images")]
 mod pictures;
@@ -28,12 +30,12 @@ fn refusal(bytes: &[u8]) -> String {
 }
 
 #[cfg(feature = "office")]
-fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
+fn zip(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, text) in parts {
         archive.start_file(*name, stored).unwrap();
-        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }

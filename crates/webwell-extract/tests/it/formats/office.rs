@@ -12,7 +12,7 @@ pub(super) fn saved(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/office/{name}.gz", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn unpacked(name: &str) -> Vec<u8> {
+pub(super) fn unpacked(name: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
     flate2::read::GzDecoder::new(&saved(name)[..]).read_to_end(&mut bytes).unwrap();
     bytes
@@ -50,7 +50,8 @@ fn a_text_reads_the_same_in_every_format() {
             "# Tides\n\nThe bay holds 10<sup>3</sup> eels in 2019-20.[^1]\n\n## Method 潮汐\n\n1. Wade in 5 μm\n\
              2. Read the [gauge](https://example.com/gauge)\n\n| Site | Height |\n| --- | --- |\n\
              | North \\| South | 4.2<sup>a</sup> |\n\nCO<sub>2</sub> rose by ~~9~~ 10<sup>-2</sup> a day.\n\n\
-             \\# is not a heading.\n\n[^1]: Counted at dusk.",
+             Up 10<sup>6</sup> ✓\n\n\\# is not a heading.\n\n[^1]: Counted at dusk.\n\n\
+             <!-- Header or footer: Survey 4471 -->\n\n# Comments\n\n> Comment (Editor): Or seven?",
             "{name}"
         );
         assert!(document.title == "Tides" && !document.incomplete && is_markdown(&document.content_type), "{name}");
@@ -64,7 +65,10 @@ fn each_slide_is_a_section_with_its_notes() {
         assert_eq!(
             document.content,
             "<!-- Page 1 -->\n\n## Tides\n\nAbout 10<sup>3</sup> eels of 5 μg\n\n> Notes: Pause here.\n\n\
-             <!-- Page 3 -->\n\n## Slide 3\n\nQuestions?",
+             <!-- Page 3 -->\n\n## Slide 3\n\nQuestions?\n\n<!-- Page 4 -->\n\n## Slide 4\n\nWhite on navy\n\n\
+             | Site | Ebb | Flood |\n| --- | --- | --- |\n| North | | 7 |\n| North | 4 | 9 |\n\n\
+             See the [gauge](https://example.com/gauge) daily.\n\n> Comment (Editor): Which year?\n\n\
+             <!-- Header or footer: Survey 4471 -->",
             "{name}"
         );
         assert_eq!(document.warnings, ["hidden slides were left out: 1"]);
@@ -147,7 +151,7 @@ fn word_s_running_headers_are_kept_once() {
         ("word/2.xml", &part("Invoice 4471 --&gt;")),
         ("word/3.xml", &part("Page 1 of 9")),
     ]);
-    assert_eq!(read(&file).unwrap().content, "a\n\n<!-- Header or footer: Invoice 4471 –  -->");
+    assert_eq!(read(&file).unwrap().content, "a\n\n<!-- Header or footer: Invoice 4471 – -->");
 }
 
 #[test]
@@ -239,7 +243,7 @@ fn a_locked_file_says_so() {
 
 #[test]
 fn a_cut_file_is_never_a_complete_document() {
-    for name in ["report.docx", "report.odt", "report.rtf", "counts.xlsx", "talk.pptx", "talk.ppt"] {
+    for name in ["report.docx", "report.odt", "report.rtf", "counts.xlsx", "counts.xls", "talk.pptx", "talk.ppt"] {
         let whole = unpacked(name);
         for length in [whole.len() / 2, whole.len() - if name == "report.rtf" { 40 } else { 2000 }] {
             match read(&whole[..length]) {
