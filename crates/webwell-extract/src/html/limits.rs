@@ -104,6 +104,8 @@ pub(super) const MAX_PANELS: usize = 24;
 pub(super) const MAX_WRAPPER_CHILDREN: usize = 12;
 pub(super) const MAX_LANGUAGE_BYTES: usize = 20;
 pub(super) const MAX_FORMULA_NODES: usize = 5000;
+/// How far a row of a drawn matrix is filled with empty cells.
+pub(super) const MAX_FORMULA_COLUMNS: usize = 32;
 pub(super) const MAX_NOTE_NODES: usize = 500;
 pub(super) const MAX_NOTE_LABEL_BYTES: usize = 12;
 pub(super) const MAX_PRICE_NODES: usize = 12;

@@ -22,6 +22,8 @@ pub(crate) use embedded::{hidden_ranges, is_element};
 pub(crate) use limits::{MAX_DESCRIPTION_BYTES, MAX_FIELD_BYTES};
 pub(crate) use metadata::one_line;
 use parsed::Parsed;
+#[cfg(feature = "office")]
+pub(crate) use shape::markup_to_tex;
 pub(crate) use tree::{SourceTag, source_tags};
 
 /// Converts a decoded page, in readable or full mode.

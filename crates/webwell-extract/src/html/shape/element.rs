@@ -26,6 +26,7 @@ impl Shaper<'_> {
         match tag {
             Tag::Script => return self.script(id),
             Tag::Math | Tag::MathJax if self.formula(id) => return,
+            Tag::Svg if self.svg_formula(id) => return,
             Tag::Svg => return self.drawing(id),
             Tag::Link => {
                 self.hidden.has_linked_sheet |= dom.attr(id, Attr::Rel).is_some_and(|rel| rel.contains("stylesheet"));

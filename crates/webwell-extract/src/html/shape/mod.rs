@@ -8,7 +8,6 @@ mod code;
 mod colours;
 mod consent;
 mod drawings;
-mod drawn_math;
 mod element;
 mod frames;
 mod hidden;
@@ -18,7 +17,6 @@ mod lines;
 mod lists;
 mod masked;
 mod math;
-mod mathml;
 mod notes;
 mod shaper;
 mod tabs;
@@ -29,6 +27,8 @@ mod widget;
 use super::limits::MAX_FRAME_DEPTH;
 use super::tree::{self, BODY, Dom, NodeId, Tag};
 use crate::{Error, Stop};
+#[cfg(feature = "office")]
+pub(crate) use math::mathml::markup_to_tex;
 use shaper::Shaper;
 pub(super) use widget::is_named;
 

@@ -97,11 +97,7 @@ names! {
         Media = b"video" | b"audio" | b"canvas" | b"applet", Fallback = b"noembed" | b"noframes",
         Void = b"area" | b"col" | b"embed" | b"keygen" | b"param" | b"source" | b"track" | b"wbr" | b"basefont"
             | b"bgsound" | b"mspace" | b"none" | b"mprescripts",
-        Math = b"math" | b"m:math" | b"mml:math", MathJax = b"mjx-container",
-        Annotation = b"annotation" | b"annotation-xml" | b"mphantom", Mi = b"mi", Mo = b"mo", Mtext = b"mtext",
-        Mfrac = b"mfrac", Msqrt = b"msqrt", Mroot = b"mroot", Msub = b"msub", Msup = b"msup", Msubsup = b"msubsup",
-        Munder = b"munder", Mover = b"mover", Munderover = b"munderover", Mfenced = b"mfenced",
-        Mtable = b"mtable", Mtr = b"mtr" | b"mlabeledtr", Mtd = b"mtd",
+        Math = b"math" | b"m:math" | b"mml:math", MathJax = b"mjx-container", Mtext = b"mtext",
     }
 }
 
@@ -117,7 +113,7 @@ names! {
         Hidden = b"hidden", Open = b"open", Close = b"close", For = b"for", Media = b"media",
         Width = b"width", Height = b"height", Colspan = b"colspan", Rowspan = b"rowspan", Start = b"start",
         Checked = b"checked", Datetime = b"datetime", HttpEquiv = b"http-equiv", Action = b"action",
-        Display = b"display", Encoding = b"encoding", Mathvariant = b"mathvariant", Linethickness = b"linethickness",
+        Display = b"display", Encoding = b"encoding",
         AriaHidden = b"aria-hidden", AriaLabel = b"aria-label", AriaControls = b"aria-controls",
         AriaLabelledby = b"aria-labelledby", AriaExpanded = b"aria-expanded", AriaLevel = b"aria-level",
         ShadowRoot = b"shadowrootmode" | b"shadowroot",

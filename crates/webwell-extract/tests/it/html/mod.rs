@@ -2,6 +2,7 @@
 
 mod anchors;
 mod cases;
+mod formulas;
 mod hidden;
 mod limits;
 mod links;

@@ -131,7 +131,7 @@ fn drawn_formulas_keep_their_structure() {
             "<p><mjx-container><mjx-math><mjx-msup><mjx-mi><mjx-c class='mjx-c1D465 TEX-I'></mjx-c></mjx-mi><mjx-script>\
              <mjx-mn><mjx-c class=mjx-c32></mjx-c></mjx-mn></mjx-script></mjx-msup><mjx-msqrt><mjx-sqrt><mjx-surd>√</mjx-surd>\
              <mjx-box><mjx-c>7</mjx-c></mjx-box></mjx-sqrt></mjx-msqrt></mjx-math></mjx-container>",
-            "$x^{2}\\sqrt{{7}}$",
+            "$x^{2}\\sqrt{7}$",
         ),
         (
             "<p><span class=katex><span class=katex-html><span class=mfrac><span class=vlist><span>b</span>\

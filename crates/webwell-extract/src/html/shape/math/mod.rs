@@ -1,7 +1,13 @@
 //! Replaces each formula, however it is drawn, with its TeX.
 
+mod commands;
+mod drawn;
+mod katex;
+mod mathjax_html;
+mod mathjax_svg;
+pub(super) mod mathml;
+
 use super::shaper::Shaper;
-use super::{drawn_math, mathml};
 use crate::html::limits::{
     MAX_DELIMITED, MAX_DELIMITED_BYTES, MAX_DELIMITER_TRIES, MAX_FORMULA_NODES, MAX_WRAPPER_CHILDREN, WRAPPERS,
 };
@@ -59,14 +65,34 @@ impl Shaper<'_> {
             self.put_math(id, tex, display);
         } else if dom.tag(id) == Tag::MathJax || (id + 1 < dom.end(id) && dom.has_class(id + 1, "katex-html")) {
             let stated = inside().take(WRAPPERS).find_map(|node| dom.attr(node, Attr::Tex));
-            match stated.map_or_else(|| drawn_math::tex(dom, id), str::to_owned) {
-                tex if tex.is_empty() => self.edits.replace(id, Tag::Text, None, "[formula]"),
-                tex => self.put_math(id, &tex, display || dom.has_class(dom.parent(id), "katex-display")),
-            }
+            let rebuilt = || match dom.children(id).find(|&node| !dom.is_blank(node)).map(|node| dom.tag(node)) {
+                Some(Tag::Svg) => mathjax_svg::tex(dom, dom.children(id)),
+                Some(Tag::Span) => drawn::tex(dom, id, katex::rebuild),
+                _ => drawn::tex(dom, id, mathjax_html::rebuild),
+            };
+            let display = display || dom.has_class(dom.parent(id), "katex-display");
+            self.put_rebuilt(id, &stated.map_or_else(rebuilt, str::to_owned), display);
         } else {
             return self.written_formula(id, display);
         }
         true
+    }
+
+    /// Takes an `svg` that MathJax drew and that stands in no wrapper. False if it is another drawing, or is hidden.
+    pub(super) fn svg_formula(&mut self, id: NodeId) -> bool {
+        let is_formula = mathjax_svg::is_formula(self.dom, id) && self.traits.read(id).style.hiding().is_none();
+        if is_formula {
+            self.put_rebuilt(id, &mathjax_svg::tex(self.dom, std::iter::once(id)), false);
+        }
+        is_formula
+    }
+
+    fn put_rebuilt(&mut self, id: NodeId, tex: &str, display: bool) {
+        if tex.is_empty() {
+            self.edits.replace(id, Tag::Text, None, "[formula]");
+        } else {
+            self.put_math(id, tex, display);
+        }
     }
 
     /// TeX that the page leaves for a script to typeset.
