@@ -20,6 +20,8 @@ mod svg;
 mod table;
 #[cfg(feature = "pdf-images")]
 mod tesseract;
+#[cfg(feature = "images")]
+mod tiff;
 #[cfg(any(feature = "feeds", feature = "images", feature = "office"))]
 mod xml;
 

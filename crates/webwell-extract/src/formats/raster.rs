@@ -1,5 +1,6 @@
 //! Image files, which are handed on as a picture that a model can take.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -8,8 +9,9 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
 use super::limits::{self, MAX_PICTURE_BYTES, MAX_PICTURE_SIDE, MAX_PIXELS};
+use super::tiff;
 use crate::sniff::Probe;
-use crate::{Document, Error, Input, Picture};
+use crate::{Document, Error, Input, Mode, Picture};
 
 const JPEG_QUALITY: u8 = 85;
 
@@ -28,7 +30,16 @@ pub(super) fn convert(input: &Input) -> Result<Document, Error> {
         _ => limits::damaged("image"),
     };
     let format = image::guess_format(input.bytes).map_err(failed)?;
-    let mut decoder = ImageReader::with_format(Cursor::new(input.bytes), format).into_decoder().map_err(failed)?;
+    let pages = if format == ImageFormat::Tiff { tiff::pages(input.bytes) } else { Vec::new() };
+    let (page, count) = (if input.mode == Mode::Image && pages.len() > 1 { input.pdf_page } else { 1 }, pages.len());
+    let bytes = match pages.get(page.wrapping_sub(1)) {
+        _ if page == 1 => Cow::Borrowed(input.bytes),
+        Some(place) => Cow::Owned(tiff::opening_at(input.bytes, *place)),
+        None => {
+            return Err(Error::Unsupported(format!("the TIFF file has no page {page}; its pages are p1 to p{count}")));
+        }
+    };
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS || decoder.total_bytes() > MAX_PIXELS * 4 {
         return Err(too_large());
@@ -58,9 +69,10 @@ pub(super) fn convert(input: &Input) -> Result<Document, Error> {
     } else {
         String::new()
     };
-    let content = format!("An image of {width} × {height} pixels{scaled}.");
-    let incomplete = format == ImageFormat::Tiff && has_second_page(input.bytes) == Some(true);
-    let warnings = incomplete.then(|| "the TIFF file has more pictures; only the first is given".to_owned());
+    let subject = if count > 1 { format!("Page {page} of {count}, an") } else { "An".into() };
+    let content = format!("{subject} image of {width} × {height} pixels{scaled}.");
+    let incomplete = count > 1 && input.mode != Mode::Image;
+    let warnings = incomplete.then(|| r#"mode "image" with a `section` such as "p2" shows the other pages"#.to_owned());
     Ok(Document {
         content,
         picture: Some(picture),
@@ -68,17 +80,6 @@ pub(super) fn convert(input: &Input) -> Result<Document, Error> {
         warnings: warnings.into_iter().collect(),
         ..Document::default()
     })
-}
-
-/// A TIFF file's first directory has entries of 12 bytes, and then the offset of the next one.
-fn has_second_page(tiff: &[u8]) -> Option<bool> {
-    let number = |at: usize, width: usize| {
-        let (bytes, add) =
-            (tiff.get(at..)?.get(..width)?.iter(), |all: usize, &byte: &u8| all << 8 | usize::from(byte));
-        Some(if tiff.starts_with(b"II") { bytes.rfold(0, add) } else { bytes.fold(0, add) })
-    };
-    let first = number(4, 4)?;
-    Some(number(first + 2 + 12 * number(first, 2)?, 4)? != 0)
 }
 
 /// The decoder fills in what is missing, so the marker of the end is looked for after the last scan's start.

@@ -42,13 +42,21 @@ fn scan(words: &str) -> String {
 }
 
 #[test]
-fn a_tiff_file_with_more_pages_says_so() {
+fn each_page_of_a_tiff_file_can_be_shown() {
     let mut file = saved(RgbImage::new(2, 2), ImageFormat::Tiff);
     assert!(!read(&file).unwrap().incomplete);
+    // A copy of the directory, with another width, is the second page. It names the first as the next, in a loop.
     let first = usize::from(file[4]);
-    let next = first + 2 + 12 * usize::from(file[first]);
-    file[next] = 8;
-    assert_eq!(read(&file).unwrap().warnings, ["the TIFF file has more pictures; only the first is given"]);
+    let (next, second) = (first + 2 + 12 * usize::from(file[first]), file.len());
+    file.extend_from_within(first..next);
+    file.extend((first as u32).to_le_bytes());
+    file[next..][..4].copy_from_slice(&(second as u32).to_le_bytes());
+    file[second + 10] = 1;
+
+    let document = read(&file).unwrap();
+    assert_eq!((&*document.content, document.incomplete), ("Page 1 of 2, an image of 2 × 2 pixels.", true));
+    assert_eq!(at_page(&file, Mode::Image, 2).unwrap().content, "Page 2 of 2, an image of 1 × 2 pixels.");
+    assert!(at_page(&file, Mode::Image, 3).unwrap_err().to_string().contains("p1 to p2"));
 }
 
 #[test]
