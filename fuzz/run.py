@@ -2,6 +2,7 @@
 """Fuzz each target in turn under a memory cap, from the seeds here and the tests' own samples."""
 
 import argparse
+import gzip
 import json
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PAGES = HERE.parent / "crates/webwell-extract/tests/pages"
+FORMULAS = HERE.parent / "crates/webwell-extract/tests/formulas"
 CONTRACTS = HERE.parent / "crates/webwell/tests/it/search/contracts"
 LIMITS = ["-rss_limit_mb=1024", "-malloc_limit_mb=256", "-timeout=5", "-max_len=8192"]
 
@@ -26,6 +28,9 @@ def provider_replies() -> Iterator[bytes]:
 def seeds(target: str) -> Iterator[bytes]:
     if target == "provider_reply":
         return provider_replies()
+    if target == "drawn_formula":
+        files = sorted(FORMULAS.glob("*.gz"))
+        return (line for path in files for line in gzip.decompress(path.read_bytes()).splitlines())
     samples = {"html": PAGES.glob("*.html"), "markdown": PAGES.glob("*.md")}
     return map(Path.read_bytes, sorted(samples.get(target, HERE.glob(f"seeds/{target}/*"))))
 

@@ -10,10 +10,11 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 type Parts = Vec<(String, Vec<u8>)>;
 
-const NAMES: [&str; 6] = ["report.doc", "form.doc", "counts.xls", "talk.ppt", "days.xlsb", "report.rtf"];
+const NAMES: [&str; 8] =
+    ["embedding.doc", "embedding.ppt", "report.doc", "form.doc", "counts.xls", "talk.ppt", "days.xlsb", "report.rtf"];
 const STREAMS: [&str; 6] = ["WordDocument", "1Table", "Data", "Workbook", "Current User", "PowerPoint Document"];
 
-static FILES: LazyLock<[Parts; 6]> = LazyLock::new(|| NAMES.map(unpack));
+static FILES: LazyLock<[Parts; 8]> = LazyLock::new(|| NAMES.map(unpack));
 
 fn read(mut source: impl Read) -> Vec<u8> {
     let mut bytes = Vec::new();

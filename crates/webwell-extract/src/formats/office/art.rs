@@ -23,7 +23,7 @@ pub(super) struct Record<'a> {
     pub(super) body: &'a [u8],
 }
 
-impl<'a> Record<'a> {
+impl Record<'_> {
     pub(super) fn instance(self) -> usize {
         self.flags >> 4
     }

@@ -4,7 +4,18 @@ use std::io::{Cursor, Read, Write};
 
 use cfb::CompoundFile;
 
+use crate::Error;
+
+pub(super) const SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+pub(super) const ENCRYPTED_PACKAGE: &str = "EncryptedPackage";
+
 pub(super) struct Compound(CompoundFile<Cursor<Vec<u8>>>);
+
+pub(super) fn too_old(program: &str) -> Error {
+    Error::Unsupported(format!(
+        "the file is in a format from before {program} 97, which cannot be read; look for a newer copy"
+    ))
+}
 
 impl Compound {
     pub(super) fn open(bytes: &[u8]) -> Option<Self> {
@@ -24,6 +35,19 @@ impl Compound {
     pub(super) fn write(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
         let mut stream = self.0.open_stream(name).ok()?;
         stream.write_all(bytes).and_then(|()| stream.flush()).ok()
+    }
+
+    /// These streams of a folder, as a file of their own. `None` if the first is missing.
+    pub(super) fn copy(&mut self, folder: &str, names: &[&str]) -> Option<Vec<u8>> {
+        self.has(&format!("{folder}/{}", names.first()?)).then_some(())?;
+        let mut copy = CompoundFile::create(Cursor::new(Vec::new())).ok()?;
+        for name in names {
+            let Some(bytes) = self.stream(&format!("{folder}/{name}")) else { continue };
+            copy.create_stream(name)
+                .and_then(|mut stream| stream.write_all(&bytes).and_then(|()| stream.flush()))
+                .ok()?;
+        }
+        Some(Self(copy).into_bytes())
     }
 
     pub(super) fn into_bytes(self) -> Vec<u8> {

@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use super::charts;
 use super::legibility::{self, WHITE, is_tiny};
 use super::marks::{self, Edits, SUBSCRIPT, SUPERSCRIPT};
-use super::package::Package;
+use super::objects::Objects;
+use super::package::{Package, by_id};
 use super::sections::{Outline, comment};
 use super::text_style::TextStyle;
 use crate::Error;
@@ -75,6 +76,9 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
         let mut edits = Edits::new();
         let ground = Some((!is_covered && !has_backdrop(&xml)).then_some(WHITE));
         edit(xml.root(), TextStyle { ground, ..TextStyle::default() }, &styles, &mut edits);
+        if xml.root().first("OLEObject").is_some() {
+            mark_objects(package, part, xml.root(), &mut outline.objects, &mut edits)?;
+        }
         commented.extend(xml.root().all("commentReference").filter_map(|mark| mark.number("id")));
         package.edit(part, &xml, edits);
     }
@@ -85,6 +89,25 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
     }
     charts::prepare(package, &links)?;
     Ok(outline)
+}
+
+/// The mark of one that is hidden or deleted goes with what `edits` already takes out.
+fn mark_objects(
+    package: &mut Package,
+    part: &str,
+    root: Node,
+    objects: &mut Objects,
+    edits: &mut Edits,
+) -> Result<(), Error> {
+    let links = package.relationships(part)?;
+    let links = by_id(&links);
+    for holder in root.descendants().filter(|node| matches!(node.name(), "object" | "pict")) {
+        let Some(element) = holder.child("OLEObject") else { continue };
+        if let Some(object) = package.object(element, &links)? {
+            edits.push((holder.outer(), format!("<{0}t>{1}</{0}t>", holder.prefix(), objects.add(object)?)));
+        }
+    }
+    Ok(())
 }
 
 /// Whether the page has a colour, or a picture or a shape may lie under the text.

@@ -3,7 +3,8 @@
 //! anydoc parses the text formats and slides. It shows hidden text, and flattens 10³ to 103, so `docx`, `pptx`, `odf`,
 //! `epub`, `rtf` and `doc` first edit the file: they take out what is hidden and put in the `marks` that `blocks`
 //! finds again in anydoc's result. `excel` and `ods` read workbooks themselves, as anydoc gives no fonts and stops at a
-//! few hundred thousand cells, and `sheet` lays them out. `ppt` needs no help from anydoc either.
+//! few hundred thousand cells, and `sheet` lays them out. `ppt` needs no help from anydoc either. Every reader gathers the
+//! `objects` that a file embeds, and `embedded` reads those.
 
 mod art;
 mod binary;
@@ -12,13 +13,17 @@ mod charts;
 mod compound;
 mod doc;
 mod docx;
+mod embedded;
 mod epub;
+mod equation;
 mod excel;
 mod legibility;
 mod listing;
 mod marks;
 mod numbers;
+mod objects;
 mod odf;
+mod odf_frames;
 mod odf_masters;
 mod ods;
 mod package;
@@ -27,6 +32,7 @@ mod pptx;
 mod read;
 mod rtf;
 mod rtf_asides;
+mod rtf_objects;
 mod running_lines;
 mod sections;
 mod sheet;

@@ -4,16 +4,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::legibility::{self, WHITE, blends_in, is_tiny};
 use super::marks::{self, Edits, SECTION, STRUCK, SUBSCRIPT, SUPERSCRIPT, SymbolFont, TITLE};
+use super::odf_frames::{self, CONTENT};
 use super::odf_masters::{self, MAX_STYLE_DEPTH};
-use super::package::{Package, resolve};
+use super::package::Package;
 use super::running_lines::RunningLines;
 use super::sections::{Outline, Section, comment};
 use super::text_style::Font;
 use crate::Error;
 use crate::formats::limits;
 use crate::formats::xml::{Node, Piece, Xml};
-
-pub(super) const CONTENT: &str = "content.xml";
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct TextStyle {
@@ -245,7 +244,11 @@ pub(super) fn prepare(package: &mut Package) -> Result<Outline, Error> {
             }
             ("p", Some(TITLE)) => marks::prepend(node, TITLE.into(), &mut edits),
             ("span", Some(mark)) if mark != TITLE => marks::shift(node, mark, &mut edits),
-            ("frame", _) => edits.extend(chart(node, package)?.map(|chart| (node.inner(), chart))),
+            ("frame", _) => {
+                edits.extend(
+                    odf_frames::text_box(node, package, &mut outline.objects)?.map(|text| (node.inner(), text)),
+                );
+            }
             _ => {}
         }
     }
@@ -256,20 +259,4 @@ pub(super) fn prepare(package: &mut Package) -> Result<Outline, Error> {
     }
     package.edit(CONTENT, &content, edits);
     Ok(outline)
-}
-
-/// A text box with the title and the numbers of the chart that a frame holds.
-fn chart(frame: Node, package: &mut Package) -> Result<Option<String>, Error> {
-    let folder = frame.child("object").and_then(|object| object.attr("href"));
-    let Some(part) = folder.and_then(|folder| resolve("", &format!("{}/{CONTENT}", folder.trim_end_matches('/'))))
-    else {
-        return Ok(None);
-    };
-    let Some(xml) = package.optional(&part)? else { return Ok(None) };
-    let Some((chart, table)) = xml.root().first("chart").and_then(|chart| Some((chart, chart.first("table")?))) else {
-        return Ok(None);
-    };
-    let title =
-        chart.first("title").map(|title| format!(": {}", quick_xml::escape::escape(title.text()))).unwrap_or_default();
-    Ok(Some(format!("<draw:text-box><text:p>Chart{title}</text:p>{}</draw:text-box>", table.source(table.outer()))))
 }

@@ -20,9 +20,9 @@ pub(super) fn read(package: &mut Package, stop: &Stop) -> Result<Document, Error
     let (content, styles, running_lines) = odf::open(package)?;
     let mut book = Workbook::default();
     book.running_lines = running_lines;
-    for table in
-        content.root().first("spreadsheet").into_iter().flat_map(Node::children).filter(|node| node.name() == "table")
-    {
+    // A chart keeps its numbers in a table too.
+    let holder = content.root().first("spreadsheet").or_else(|| content.root().first("chart")?.child("chart"));
+    for table in holder.into_iter().flat_map(Node::children).filter(|node| node.name() == "table") {
         stop.check_now()?;
         if styles.of(table).is_hidden {
             book.hidden_sheets += 1;

@@ -9,6 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::marks::Edits;
+use super::objects::Object;
 use crate::Error;
 use crate::formats::limits::{self, MAX_PACKAGE_BYTES, MAX_PART_BYTES, MAX_ZIP_ENTRIES, MIB};
 use crate::formats::xml::{Node, Xml};
@@ -117,6 +118,30 @@ impl<'a> Package<'a> {
         links.iter().find(|link| link.kind == kind).map_or(Ok(None), |link| self.optional(&link.target))
     }
 
+    /// The file that an `OLEObject` or an `oleObj` element embeds, if it is of a kind that may be read.
+    pub(super) fn object(
+        &mut self,
+        element: Node,
+        links: &HashMap<&str, &Relationship>,
+    ) -> Result<Option<Object>, Error> {
+        let program = element.attr("ProgID").or_else(|| element.attr("progId")).unwrap_or_default();
+        let is_known =
+            ["Equation.", "Excel.", "MSGraph.", "PowerPoint.", "Word."].iter().any(|start| program.starts_with(start));
+        let Some(link) = links.get(link_id(element)).filter(|_| is_known) else { return Ok(None) };
+        Ok(self.optional_bytes(&link.target)?.map(Object::from_file))
+    }
+
+    /// Some parts of a folder, as an archive of their own.
+    pub(super) fn folder(&mut self, folder: &str, names: &[&str]) -> Result<Vec<u8>, Error> {
+        let mut out = ZipWriter::new(Cursor::new(Vec::new()));
+        for &name in names {
+            let Some(bytes) = self.optional_bytes(&format!("{folder}/{name}"))? else { continue };
+            out.start_file(name, stored()).map_err(|_| damaged())?;
+            out.write_all(&bytes).map_err(|_| damaged())?;
+        }
+        Ok(out.finish().map_err(|_| damaged())?.into_inner())
+    }
+
     pub(super) fn edit(&mut self, name: &str, xml: &Xml, edits: Edits) {
         if let Some(&index) = self.indexes.get(&key(name)) {
             self.replaced.insert(index, xml.edited(edits));
@@ -126,12 +151,11 @@ impl<'a> Package<'a> {
     /// The archive with its edits, and without its media.
     pub(super) fn repack(mut self) -> Result<Vec<u8>, Error> {
         let mut out = ZipWriter::new(Cursor::new(Vec::new()));
-        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         for index in 0..self.zip.len() {
             let file = self.zip.by_index_raw(index).map_err(|_| damaged())?;
             let name = key(file.name());
             if let Some(text) = self.replaced.remove(&index) {
-                out.start_file(file.name(), stored).map_err(|_| damaged())?;
+                out.start_file(file.name(), stored()).map_err(|_| damaged())?;
                 out.write_all(text.as_bytes()).map_err(|_| damaged())?;
             } else if !file.is_dir() && !name.rsplit('.').next().is_some_and(|ending| MEDIA.contains(&ending)) {
                 out.raw_copy_file(file).map_err(|_| damaged())?;
@@ -139,6 +163,10 @@ impl<'a> Package<'a> {
         }
         Ok(out.finish().map_err(|_| damaged())?.into_inner())
     }
+}
+
+fn stored() -> SimpleFileOptions {
+    SimpleFileOptions::default().compression_method(CompressionMethod::Stored)
 }
 
 fn decoded(bytes: Vec<u8>) -> String {

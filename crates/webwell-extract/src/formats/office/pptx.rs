@@ -39,15 +39,22 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
             marks::remove(text, &mut edits);
         }
         if let Some(shapes) = slide.root().first("spTree") {
-            let text = format!("<a:p><a:pPr><a:buNone/></a:pPr><a:r><a:t>{SECTION}{index}</a:t></a:r></a:p>");
-            marks::prepend(shapes, format!("<p:sp {NAMESPACES}><p:txBody>{text}</p:txBody></p:sp>"), &mut edits);
+            marks::prepend(shapes, text_shape(&format!("{SECTION}{index}")), &mut edits);
+        }
+        let links = package.relationships(part)?;
+        let targets = by_id(&links);
+        for frame in slide.root().all("graphicFrame").filter(|&frame| !is_hidden(frame)) {
+            if let Some(object) =
+                frame.first("oleObj").map(|held| package.object(held, &targets)).transpose()?.flatten()
+            {
+                edits.push((frame.outer(), text_shape(&outline.objects.add(object)?)));
+            }
         }
         package.edit(part, &slide, edits);
         let mut section = Section { is_hidden: slide.root().attr_is("show", &["0", "false"]), ..Section::default() };
         if !section.is_hidden {
             footers(slide.root()).for_each(|line| outline.running_lines.add(&line));
         }
-        let links = package.relationships(part)?;
         charts::prepare(package, &links)?;
         for link in links.iter().filter(|link| matches!(&*link.kind, "notesSlide" | "comments")) {
             let Some(xml) = package.optional(&link.target)? else {
@@ -65,6 +72,11 @@ pub(super) fn prepare(package: &mut Package, main: &str) -> Result<Outline, Erro
         outline.sections.push(section);
     }
     Ok(outline)
+}
+
+fn text_shape(text: &str) -> String {
+    let paragraph = format!("<a:p><a:pPr><a:buNone/></a:pPr><a:r><a:t>{text}</a:t></a:r></a:p>");
+    format!("<p:sp {NAMESPACES}><p:txBody>{paragraph}</p:txBody></p:sp>")
 }
 
 /// The text of a slide's footer and date, without the fields that change by themselves.

@@ -3,16 +3,16 @@
 use anydoc::{ConvertError, Format, model};
 
 use super::blocks::Translator;
-use super::compound::Compound;
+use super::compound::{self, Compound};
 use super::excel::{xls, xlsb, xlsx};
 use super::package::{Package, damaged};
 use super::rtf_asides::Asides;
 use super::sections::Outline;
-use super::{doc, docx, epub, listing, odf, ods, ppt, pptx, rtf};
+use super::{doc, docx, embedded, epub, listing, odf, ods, ppt, pptx, rtf, rtf_objects};
 use crate::formats::limits::{self, label};
 use crate::markdown::{Block, Span, Writer};
 use crate::sniff::Probe;
-use crate::{Document, Error, Input};
+use crate::{Document, Error, Input, Stop};
 
 const ZIP: &str = "application/zip";
 const COMPOUND: &str = "application/x-ole-storage";
@@ -25,22 +25,22 @@ const OFFICE_XML: &str = "application/vnd.openxmlformats-officedocument.";
 const OPEN_DOCUMENT: &str = "application/vnd.oasis.opendocument.";
 pub(crate) const MEDIA_TYPES: &[&str] = &[ZIP, RTF, EPUB, DOC, XLS, PPT, OFFICE_XML, OPEN_DOCUMENT];
 
-const COMPOUND_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
-
 pub(crate) fn recognise<'p>(probe: &'p Probe) -> Option<&'p str> {
     let signatures: [(&[u8], _); 4] =
-        [(b"PK\x03\x04", ZIP), (b"PK\x05\x06", ZIP), (COMPOUND_SIGNATURE, COMPOUND), (b"{\\rtf", RTF)];
+        [(b"PK\x03\x04", ZIP), (b"PK\x05\x06", ZIP), (compound::SIGNATURE, COMPOUND), (b"{\\rtf", RTF)];
     signatures.into_iter().find(|(signature, _)| probe.head.starts_with(signature)).map(|found| found.1)
 }
 
+/// What reading any file needs.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    stop: &'a Stop,
+    /// The documents that such a file embeds in turn are not opened.
+    is_embedded: bool,
+}
+
 pub(crate) fn convert(input: &Input) -> Result<Document, Error> {
-    let (content_type, mut document) = if input.bytes.starts_with(b"PK") {
-        from_package(Package::open(input.bytes)?, input)?
-    } else if input.bytes.starts_with(COMPOUND_SIGNATURE) {
-        from_compound_file(input)?
-    } else {
-        (RTF.into(), rich_text(input.bytes)?)
-    };
+    let (content_type, mut document) = from_any(input.bytes, Job { stop: &input.stop, is_embedded: false })?;
     if document.content.trim().is_empty() {
         let nothing = Error::NoText("the document shows no text: it is empty, or holds only pictures".into());
         return Err(if document.incomplete { damaged() } else { nothing });
@@ -52,7 +52,17 @@ pub(crate) fn convert(input: &Input) -> Result<Document, Error> {
     Ok(document)
 }
 
-fn from_package(mut package: Package, input: &Input) -> Result<(String, Document), Error> {
+fn from_any(bytes: &[u8], job: Job) -> Result<(String, Document), Error> {
+    if bytes.starts_with(b"PK") {
+        from_package(Package::open(bytes)?, job)
+    } else if bytes.starts_with(compound::SIGNATURE) {
+        from_compound_file(bytes, job)
+    } else {
+        Ok((RTF.into(), rich_text(bytes, job)?))
+    }
+}
+
+fn from_package(mut package: Package, job: Job) -> Result<(String, Document), Error> {
     let stated = package.text("mimetype")?.unwrap_or_default();
     let open_document = stated.trim().strip_prefix(OPEN_DOCUMENT).map(|kind| kind.trim_end_matches("-template"));
     let links = package.relationships("")?;
@@ -65,21 +75,21 @@ fn from_package(mut package: Package, input: &Input) -> Result<(String, Document
     let about = book.as_deref().unwrap_or(if open_document.is_some() { "meta.xml" } else { "docProps/core.xml" });
     let about = package.optional(about)?;
 
-    let edited = |outline, package: Package, format| text(&package.repack()?, format, outline);
+    let edited = |outline, package: Package, format| text(&package.repack()?, format, outline, job);
     let office = |kind| format!("{OFFICE_XML}{kind}");
     let (content_type, mut document) = match (open_document, book, main.rsplit('/').next().unwrap_or_default()) {
-        (Some(kind @ "spreadsheet"), ..) => (format!("{OPEN_DOCUMENT}{kind}"), ods::read(&mut package, &input.stop)?),
+        (Some(kind @ "spreadsheet"), ..) => (format!("{OPEN_DOCUMENT}{kind}"), ods::read(&mut package, job.stop)?),
         (Some(kind @ ("text" | "presentation")), ..) => {
             (format!("{OPEN_DOCUMENT}{kind}"), edited(odf::prepare(&mut package)?, package, Format::Odt)?)
         }
         (_, Some(book), _) => {
-            (EPUB.into(), edited(epub::prepare(&mut package, &book, &input.stop)?, package, Format::Epub)?)
+            (EPUB.into(), edited(epub::prepare(&mut package, &book, job.stop)?, package, Format::Epub)?)
         }
         (.., "workbook.bin") => {
-            (format!("{XLS}.sheet.binary.macroenabled.12"), xlsb::read(&mut package, main, &input.stop)?)
+            (format!("{XLS}.sheet.binary.macroenabled.12"), xlsb::read(&mut package, main, job.stop)?)
         }
         (.., name) if name.starts_with("workbook") => {
-            (office("spreadsheetml.sheet"), xlsx::read(&mut package, main, &input.stop)?)
+            (office("spreadsheetml.sheet"), xlsx::read(&mut package, main, job.stop)?)
         }
         (.., name) if name.starts_with("presentation") => {
             (office("presentationml.presentation"), edited(pptx::prepare(&mut package, main)?, package, Format::Pptx)?)
@@ -103,14 +113,15 @@ fn from_package(mut package: Package, input: &Input) -> Result<(String, Document
 }
 
 /// The formats of Office 97, and the wrapper around a newer file with a password.
-fn from_compound_file(input: &Input) -> Result<(String, Document), Error> {
-    let bytes = input.bytes;
+fn from_compound_file(bytes: &[u8], job: Job) -> Result<(String, Document), Error> {
     match Format::from_bytes(bytes) {
-        Some(Format::Doc) => Ok((DOC.into(), older_text(bytes)?)),
-        Some(Format::Ppt) => ppt::read(bytes).map(|(blocks, outline)| (PPT.into(), write(blocks, outline))),
-        Some(_) => Ok((XLS.into(), xls::read(bytes, &input.stop)?)),
+        Some(Format::Doc) => Ok((DOC.into(), older_text(bytes, job)?)),
+        Some(Format::Ppt) => {
+            ppt::read(bytes).and_then(|(blocks, outline)| Ok((PPT.into(), write(blocks, outline, job)?)))
+        }
+        Some(_) => Ok((XLS.into(), xls::read(bytes, job.stop)?)),
         None => Err(match Compound::open(bytes) {
-            Some(file) if file.has("EncryptedPackage") => limits::locked("document"),
+            Some(file) if file.has(compound::ENCRYPTED_PACKAGE) => limits::locked("document"),
             Some(_) => {
                 Error::Unsupported("the body is a compound file, but not one of Word, Excel or PowerPoint".into())
             }
@@ -139,24 +150,25 @@ fn parse(bytes: &[u8], format: Format) -> Result<model::Document, Error> {
 }
 
 /// A text, a book or a presentation, by anydoc.
-fn text(bytes: &[u8], format: Format, outline: Outline) -> Result<Document, Error> {
-    Ok(write(translate(&parse(bytes, format)?), outline))
+fn text(bytes: &[u8], format: Format, outline: Outline, job: Job) -> Result<Document, Error> {
+    write(translate(&parse(bytes, format)?), outline, job)
 }
 
-fn older_text(bytes: &[u8]) -> Result<Document, Error> {
-    match doc::prepare(bytes) {
-        Some((edited, outline)) => text(&edited, Format::Doc, outline),
-        None => text(bytes, Format::Doc, Outline { is_damaged: true, ..Outline::default() }),
+fn older_text(bytes: &[u8], job: Job) -> Result<Document, Error> {
+    match doc::prepare(bytes)? {
+        Some((edited, outline)) => text(&edited, Format::Doc, outline, job),
+        None => text(bytes, Format::Doc, Outline { is_damaged: true, ..Outline::default() }, job),
     }
 }
 
-fn rich_text(bytes: &[u8]) -> Result<Document, Error> {
-    let (bytes, is_whole) = rtf::prepare(bytes)?;
-    let mut outline = Outline { is_damaged: !is_whole, ..Outline::default() };
+fn rich_text(bytes: &[u8], job: Job) -> Result<Document, Error> {
+    let (bytes, objects) = rtf_objects::take(bytes)?;
+    let (bytes, is_whole) = rtf::prepare(&bytes)?;
+    let mut outline = Outline { is_damaged: !is_whole, objects, ..Outline::default() };
     if let Some(asides) = Asides::find(&bytes) {
         asides.add_to(&mut outline, &translate(&parse(&asides.file, Format::Rtf)?));
     }
-    text(&bytes, Format::Rtf, outline)
+    text(&bytes, Format::Rtf, outline, job)
 }
 
 fn translate(parsed: &model::Document) -> Vec<Block> {
@@ -166,9 +178,13 @@ fn translate(parsed: &model::Document) -> Vec<Block> {
     blocks
 }
 
-fn write(blocks: Vec<Block>, mut outline: Outline) -> Document {
+fn write(blocks: Vec<Block>, mut outline: Outline, job: Job) -> Result<Document, Error> {
+    let inner =
+        |bytes: &[u8]| (!job.is_embedded).then(|| from_any(bytes, Job { is_embedded: true, ..job }).ok()).flatten();
+    let read = |bytes: &[u8]| inner(bytes).map(|(_, document)| document);
+    let (blocks, is_damaged) = embedded::place(outline.arrange(blocks), outline.objects, job.stop, read)?;
     let (mut writer, mut title) = (Writer::default(), None);
-    for block in outline.arrange(blocks) {
+    for block in blocks {
         if let (Block::Heading(_, spans), None) = (&block, &title) {
             title = label(&Span::text(spans));
         }
@@ -176,5 +192,6 @@ fn write(blocks: Vec<Block>, mut outline: Outline) -> Document {
     }
     let hidden = outline.sections.iter().filter(|section| section.is_hidden).count();
     let warnings = (hidden > 0).then(|| format!("hidden slides were left out: {hidden}")).into_iter().collect();
-    Document { title: title.unwrap_or_default(), warnings, incomplete: outline.is_damaged, ..writer.finish() }
+    let incomplete = outline.is_damaged || is_damaged;
+    Ok(Document { title: title.unwrap_or_default(), warnings, incomplete, ..writer.finish() })
 }

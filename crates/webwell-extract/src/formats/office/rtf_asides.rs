@@ -35,8 +35,9 @@ impl Asides {
             }
             let kind = match word {
                 b"fonttbl" => Kind::Fonts,
-                b"header" | b"headerl" | b"headerr" | b"headerf" => Kind::RunningLine,
-                b"footer" | b"footerl" | b"footerr" | b"footerf" => Kind::RunningLine,
+                b"header" | b"headerl" | b"headerr" | b"headerf" | b"footer" | b"footerl" | b"footerr" | b"footerf" => {
+                    Kind::RunningLine
+                }
                 b"atnauthor" => Kind::Author,
                 b"annotation" => Kind::Comment,
                 _ => continue,

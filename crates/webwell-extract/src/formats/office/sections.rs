@@ -1,5 +1,6 @@
 //! Makes each slide or chapter a section, with a heading of its own.
 
+use super::objects::Objects;
 use super::running_lines::RunningLines;
 use crate::markdown::{Block, Span};
 
@@ -12,6 +13,7 @@ pub(super) struct Outline {
     /// Comments on the whole document.
     pub(super) comments: Vec<Block>,
     pub(super) running_lines: RunningLines,
+    pub(super) objects: Objects,
     /// Whether a part could not be read.
     pub(super) is_damaged: bool,
 }

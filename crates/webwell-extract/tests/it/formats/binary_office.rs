@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::office::{saved, unpacked};
-use super::{read, zip};
+use super::{read, refusal, zip};
 
-fn compound(streams: &[(&str, &[u8])]) -> Vec<u8> {
+pub(super) fn compound(streams: &[(&str, &[u8])]) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
     for (name, bytes) in streams {
         file.create_stream(name).unwrap().write_all(bytes).unwrap();
@@ -16,7 +16,7 @@ fn compound(streams: &[(&str, &[u8])]) -> Vec<u8> {
     file.into_inner().into_inner()
 }
 
-fn stream(file: &str, name: &str) -> Vec<u8> {
+pub(super) fn stream(file: &str, name: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
     cfb::CompoundFile::open(Cursor::new(unpacked(file)))
         .unwrap()
@@ -27,7 +27,7 @@ fn stream(file: &str, name: &str) -> Vec<u8> {
     bytes
 }
 
-fn words(numbers: &[u16]) -> Vec<u8> {
+pub(super) fn words(numbers: &[u16]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -138,6 +138,42 @@ fn an_xlsb_keeps_scripts_and_comments_and_drops_what_cannot_be_seen() {
     let document = read(&file(&sheet)).unwrap();
     assert_eq!(document.content, "## S\n\n| 10<sup>3</sup> | 2.5 |\n| --- | --- |\n\n> Comment (B1): Per eel.");
     assert!(!document.incomplete && read(&file(&sheet[..3])).unwrap().incomplete);
+}
+
+#[test]
+fn a_file_that_is_old_or_locked_is_not_called_damaged() {
+    let word_6 = words(&[0xA5DC, 101]);
+    for (streams, cause) in [
+        (&[("WordDocument", &word_6[..])][..], "before Word 97"),
+        (&[("PowerPoint Document", b"x"), ("Header", b"x")], "before PowerPoint 97"),
+        (&[("WordDocument", b"x"), ("EncryptedPackage", b"x")], "password"),
+    ] {
+        assert!(refusal(&compound(streams)).contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_file_for_two_versions_of_powerpoint_is_read_in_the_newer() {
+    let mut file =
+        cfb::CompoundFile::open(Cursor::new(compound(&[("PowerPoint Document", b"x"), ("Header", b"x")]))).unwrap();
+    file.create_storage("PP97_DUALSTORAGE").unwrap();
+    for name in ["PowerPoint Document", "Current User"] {
+        file.create_stream(format!("PP97_DUALSTORAGE/{name}")).unwrap().write_all(&stream("talk.ppt", name)).unwrap();
+    }
+    assert_eq!(read(&file.into_inner().into_inner()).unwrap().content, read(&saved("talk.ppt")).unwrap().content);
+}
+
+#[test]
+fn an_xls_may_extend_a_style_that_it_lacks_and_use_the_older_record_for_a_formula() {
+    let record = |kind, body: &[u16]| [words(&[kind, 2 * body.len() as u16]), words(body)].concat();
+    let extension = record(0x087D, &[0, 0, 0, 0, 0, 0, 0, 900, 0, 1, 4, 4]);
+    let globals = |start| {
+        [record(0x0809, &[0x0600, 5]), extension.clone(), record(0x85, &[start, 0, 0, 0x0101, 0x53]), record(0x0A, &[])]
+            .concat()
+    };
+    let sheet = [record(0x0809, &[0x0600, 0x10]), record(0x0406, &[0, 0, 0, 0, 0, 0, 0x4008]), record(0x0A, &[])];
+    let stream = [globals(globals(0).len() as u16), sheet.concat()].concat();
+    assert_eq!(read(&compound(&[("Workbook", &stream)])).unwrap().content, "## S\n\n3");
 }
 
 proptest! {

@@ -3,6 +3,8 @@
 #[cfg(feature = "office")]
 mod binary_office;
 #[cfg(feature = "office")]
+mod embedded;
+#[cfg(feature = "office")]
 mod office;
 #[cfg(feature = "pdf-images")]
 mod pictures;

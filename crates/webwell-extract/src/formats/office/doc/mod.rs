@@ -16,10 +16,13 @@ use self::file::{FIB_FLAGS, FIB_LANGUAGE, FIB_PIECES, FIB_STORY_LENGTHS, File, M
 use self::pieces::Pieces;
 use self::text::Text;
 use super::binary::{number, take_counted};
-use super::compound::Compound;
+use super::compound::{Compound, ENCRYPTED_PACKAGE, too_old};
+use super::objects::Object;
 use super::sections::{Outline, comment};
-use crate::formats::limits::MAX_LABEL_CHARS;
+use crate::Error;
+use crate::formats::limits::{MAX_LABEL_CHARS, locked};
 
+const FIB_VERSION: usize = 0x02;
 const FIB_COMMENT_MARKS: usize = 0xBA;
 const FIB_COMMENTS: usize = 0xC2;
 const FIB_HEADERS: usize = 0xF2;
@@ -34,12 +37,31 @@ const SHAPE_BYTES: usize = 26;
 const TEXT_BOX_BYTES: usize = 22;
 const COMMENT_MARK_BYTES: usize = 30;
 const PARAGRAPH_ENDS: [u16; 3] = [0x07, 0x0C, 0x0D];
+const WORD_95: usize = 105;
 const ENGLISH: u16 = 0x0409;
 
 /// `None` leaves it to anydoc to say what is wrong with the file.
-pub(super) fn prepare(bytes: &[u8]) -> Option<(Vec<u8>, Outline)> {
-    let mut compound = Compound::open(bytes)?;
-    let mut file = File::open(&mut compound)?;
+pub(super) fn prepare(bytes: &[u8]) -> Result<Option<(Vec<u8>, Outline)>, Error> {
+    let Some(mut compound) = Compound::open(bytes) else { return Ok(None) };
+    // The wrapper of a newer file with a password may hold a stand-in for older programs.
+    if compound.has(ENCRYPTED_PACKAGE) {
+        return Err(locked("document"));
+    }
+    let version = compound.stream(MAIN_STREAM).and_then(|main| number(&main, FIB_VERSION, 2));
+    if version.is_some_and(|version| (1..=WORD_95).contains(&version)) {
+        return Err(too_old("Word"));
+    }
+    let Some((mut outline, objects)) = edit(&mut compound) else { return Ok(None) };
+    for id in objects {
+        let path = format!("/ObjectPool/_{}", (id as u32).cast_signed());
+        outline.objects.add(Object::from_storage(&mut compound, &path))?;
+    }
+    Ok(Some((compound.into_bytes(), outline)))
+}
+
+/// Also gives the ids of the embedded files.
+fn edit(compound: &mut Compound) -> Option<(Outline, Vec<usize>)> {
+    let mut file = File::open(compound)?;
     let (text, mut pieces) = (Text::new(&file)?, Pieces::new(file.main.len()));
     let references = main_text(&file, &text, &mut pieces);
     let mut lengths = [0; Story::Endnotes as usize + 1];
@@ -71,7 +93,7 @@ pub(super) fn prepare(bytes: &[u8]) -> Option<(Vec<u8>, Outline)> {
     file.main.extend(pieces.added);
     compound.write(MAIN_STREAM, &file.main)?;
     compound.write(file.table_name, &file.table)?;
-    Some((compound.into_bytes(), outline))
+    Some((outline, pieces.objects))
 }
 
 /// Adds the main text, with each text box after the paragraph or the table that it is tied to. Gives the new position of

@@ -3,18 +3,21 @@
 use super::file::Piece;
 use super::text::Character;
 use crate::formats::office::marks::{self, BASELINE};
+use crate::formats::office::objects;
 
 pub(super) struct Pieces {
     pub(super) list: Vec<Piece>,
     /// New text, which goes at the end of the main stream.
     pub(super) added: Vec<u8>,
+    /// The ids of the embedded files that were given a mark, in the order of their marks.
+    pub(super) objects: Vec<usize>,
     added_at: usize,
     shift: Option<char>,
 }
 
 impl Pieces {
     pub(super) fn new(stream_bytes: usize) -> Self {
-        Self { list: Vec::new(), added: Vec::new(), added_at: stream_bytes, shift: None }
+        Self { list: Vec::new(), added: Vec::new(), objects: Vec::new(), added_at: stream_bytes, shift: None }
     }
 
     /// The characters so far.
@@ -32,15 +35,19 @@ impl Pieces {
         self.shift_to(shift.filter(|_| character.is_text() && !character.is_instruction));
         match replacement {
             Some(text) => self.insert(&text),
-            None => self.append(character.piece.clone()),
+            None => self.append(&character.piece),
         }
         self.insert(character.choice.as_deref().unwrap_or_default());
+        if let Some(id) = character.object {
+            self.insert(&objects::mark(self.objects.len()));
+            self.objects.push(id);
+        }
     }
 
     /// Adds a character as it is, and gives its position.
     pub(super) fn keep(&mut self, character: &Character) -> usize {
         self.shift_to(None);
-        self.append(character.piece.clone());
+        self.append(&character.piece);
         self.len() - 1
     }
 
@@ -52,12 +59,12 @@ impl Pieces {
 
     fn insert(&mut self, text: &str) {
         for unit in text.encode_utf16() {
-            self.append(Piece { text: 0..1, at: self.added_at + self.added.len(), width: 2, modifier: 0 });
+            self.append(&Piece { text: 0..1, at: self.added_at + self.added.len(), width: 2, modifier: 0 });
             self.added.extend(unit.to_le_bytes());
         }
     }
 
-    fn append(&mut self, piece: Piece) {
+    fn append(&mut self, piece: &Piece) {
         let start = self.len();
         match self.list.last_mut() {
             Some(last)
@@ -66,7 +73,7 @@ impl Pieces {
             {
                 last.text.end += 1;
             }
-            _ => self.list.push(Piece { text: start..start + 1, ..piece }),
+            _ => self.list.push(Piece { text: start..start + 1, ..*piece }),
         }
     }
 }

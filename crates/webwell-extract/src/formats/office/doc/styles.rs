@@ -26,6 +26,7 @@ const SCRIPT: usize = 0x2A48;
 const RISE: usize = 0x4845;
 const CHARACTER_STYLE: usize = 0x4A30;
 const DATA_PLACE: usize = 0x6A03;
+const IS_OBJECT: usize = 0x080A;
 const COLOR_INDEX: usize = 0x2A42;
 const COLOR: usize = 0x6870;
 /// Outline, shadow, imprint, emboss and highlight, with which letters show in any colour.
@@ -49,6 +50,8 @@ pub(super) struct Format {
     pub(super) symbol: Option<char>,
     /// Where the data stream says more of it.
     pub(super) data: Option<usize>,
+    /// Whether `data` is the id of an embedded file instead.
+    pub(super) is_object: bool,
 }
 
 pub(super) struct Formats<'a> {
@@ -120,6 +123,7 @@ impl<'a> Formats<'a> {
                 (SCRIPT, _) => text.shift = Some(if value == 2 { SUBSCRIPT } else { ' ' }),
                 (RISE, _) if is_short => rise = marks::of_rise((value as u16).cast_signed().into()),
                 (DATA_PLACE, _) => format.data = Some(value),
+                (IS_OBJECT, _) => format.is_object = value & 1 != 0,
                 (COLOR_INDEX, _) => text.color = Some((value == 8).then_some(WHITE)),
                 // The fourth byte says that the colour is automatic.
                 (COLOR, _) => text.color = Some(rgb(operand, 0).filter(|_| value >> 24 == 0)),

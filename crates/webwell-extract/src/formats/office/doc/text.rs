@@ -32,6 +32,8 @@ pub(super) struct Character {
     pub(super) is_instruction: bool,
     /// What a check box or a list shows, at the end of its field.
     pub(super) choice: Option<String>,
+    /// The id of the embedded file that a field shows, at its end.
+    pub(super) object: Option<usize>,
 }
 
 impl<'a> Text<'a> {
@@ -51,7 +53,7 @@ impl<'a> Text<'a> {
         });
         let (mut format, mut holds) = (Format::default(), 0..0);
         // For each open field, whether it or one around it is still in its instruction.
-        let (mut fields, mut choice) = (Vec::new(), None);
+        let (mut fields, mut choice, mut object) = (Vec::new(), None, None);
         places.map(move |piece| {
             if !holds.contains(&piece.at) {
                 (format, holds.end) = self.formats.at(piece.at, piece.width);
@@ -63,13 +65,18 @@ impl<'a> Text<'a> {
             };
             match unit {
                 FIELD_BEGIN => fields.push(true),
-                FIELD_RESULT if fields.pop().is_some() => fields.push(fields.last() == Some(&true)),
+                FIELD_RESULT if fields.pop().is_some() => {
+                    object = format.data.filter(|_| format.is_object);
+                    fields.push(fields.last() == Some(&true));
+                }
                 FIELD_END => _ = fields.pop(),
                 OBJECT if fields.last() == Some(&true) => choice = format.data.and_then(|at| self.choice(at)),
                 _ => {}
             }
-            let choice = choice.take_if(|_| unit == FIELD_END).filter(|_| format.text.is_hidden != Some(true));
-            Character { piece, unit, format, is_instruction: fields.last() == Some(&true), choice }
+            let (is_shown, is_instruction) = (format.text.is_hidden != Some(true), fields.last() == Some(&true));
+            let choice = choice.take_if(|_| unit == FIELD_END).filter(|_| is_shown);
+            let object = object.take_if(|_| unit == FIELD_END).filter(|_| is_shown);
+            Character { piece, unit, format, is_instruction, choice, object }
         })
     }
 

@@ -29,11 +29,15 @@ fn first(stream: &[u8]) -> Option<Record<'_>> {
     Some(Record { kind: number(stream, 0, 2)?, body, after })
 }
 
+/// None, unless the first opens a substream.
+pub(super) fn all(stream: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    std::iter::successors(first(stream).filter(|record| record.kind == BOF), |record| first(record.after))
+}
+
 /// The records of the workbook's own part or of a sheet, up to and with its end mark. Each says whether it is in a chart
 /// inside that sheet.
 pub(super) fn substream(stream: &[u8]) -> impl Iterator<Item = (Record<'_>, bool)> {
-    let all = std::iter::successors(first(stream).filter(|record| record.kind == BOF), |record| first(record.after));
-    all.scan(None, |depth: &mut Option<usize>, record| {
+    all(stream).scan(None, |depth: &mut Option<usize>, record| {
         let inner = depth.map_or(Some(0), |depth| (depth > 0).then_some(depth))? + usize::from(record.kind == BOF);
         *depth = Some(inner - usize::from(record.kind == EOF));
         Some((record, inner > 1))

@@ -2,6 +2,7 @@
 
 mod biff;
 mod drawings;
+pub(super) mod graph;
 mod grid;
 mod styles;
 mod values;

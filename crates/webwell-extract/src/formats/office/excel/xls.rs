@@ -39,6 +39,8 @@ const BOOL_ERR: usize = 0x0205;
 const STRING: usize = 0x0207;
 const ROW: usize = 0x0208;
 const RK: usize = 0x027E;
+/// Apple's Numbers writes this for `FORMULA`.
+const OLDER_FORMULA: usize = 0x0406;
 const FORMAT: usize = 0x041E;
 const XF_EXT: usize = 0x087D;
 /// Conditional formats of two ages, a picture behind the cells, and a table.
@@ -63,7 +65,11 @@ struct Globals {
 pub(crate) fn read(bytes: &[u8], stop: &Stop) -> Result<Document, Error> {
     let mut file = Compound::open(bytes).ok_or_else(damaged)?;
     let stream = file.stream(if file.has("Workbook") { "Workbook" } else { "Book" }).ok_or_else(damaged)?;
-    let records: Vec<_> = substream(&stream).map(|(record, _)| record).collect();
+    read_stream(&stream, stop)
+}
+
+pub(crate) fn read_stream(stream: &[u8], stop: &Stop) -> Result<Document, Error> {
+    let records: Vec<_> = substream(stream).map(|(record, _)| record).collect();
     if records.iter().any(|record| record.kind == FILE_PASS) {
         return Err(limits::locked("workbook"));
     }
@@ -130,7 +136,10 @@ impl Globals {
         for index in
             all(XF_EXT).filter(|&extension| has_own_fill(extension)).filter_map(|extension| extension.field(14))
         {
-            cells.get_mut(index)?.ground = None;
+            // Excel keeps the extensions of styles that it has dropped.
+            if let Some(cell) = cells.get_mut(index) {
+                cell.ground = None;
+            }
         }
         let code = |format: Record| Some((format.field(0)? as u32, format.cursor(2, encoding).label()?));
         let codes: HashMap<_, _> = all(FORMAT).filter_map(code).collect();
@@ -186,8 +195,8 @@ impl Globals {
         for record in records {
             let cell = record.place().zip(record.field(4));
             let stored = record.body.get(6..).unwrap_or_default();
-            let (cell, value) = match (record.kind, stored) {
-                (NUMBER, _) => (cell, Value::float(stored)),
+            let kind = if record.kind == OLDER_FORMULA { FORMULA } else { record.kind };
+            let (cell, value) = match (kind, stored) {
                 (RK, _) => (cell, number(stored, 0, 4).map(Value::packed)),
                 (LABEL_SST, _) => (cell, number(stored, 0, 4).and_then(|index| self.strings.get(index)).cloned()),
                 (LABEL | RICH_LABEL, _) => (cell, self.label(record, 6)),
@@ -202,7 +211,7 @@ impl Globals {
                     formula = cell;
                     continue;
                 }
-                (FORMULA, _) => (cell, Value::float(stored)),
+                (NUMBER | FORMULA, _) => (cell, Value::float(stored)),
                 (MUL_RK, _) => {
                     let (row, first) = record.place().unwrap_or_default();
                     for (entry, column) in record.body.get(4..).unwrap_or_default().chunks_exact(6).zip(first..) {

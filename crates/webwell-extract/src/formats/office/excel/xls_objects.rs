@@ -48,7 +48,7 @@ impl Objects {
             SERIES_TEXT => self.chart_names.push(record.cursor(2, self.encoding).string(1)?),
             EOF => grid.chart(std::mem::take(&mut self.chart_names)),
             NOTE if self.encoding.is_some() => {
-                grid.comment(record.place()?, &record.cursor(4, self.encoding).string(2)?)
+                grid.comment(record.place()?, &record.cursor(4, self.encoding).string(2)?);
             }
             NOTE => grid.comment(record.place()?, &self.comments.remove(&record.field(6)?)?),
             OBJ => {

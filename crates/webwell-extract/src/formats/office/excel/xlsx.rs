@@ -25,7 +25,10 @@ pub(crate) fn read(package: &mut Package, main: &str, stop: &Stop) -> Result<Doc
     let counts_from_1904 = index.root().child("workbookPr").is_some_and(|settings| settings.attr_is("date1904", TRUE));
     let styles = cell_styles(styles.as_ref().map(Xml::root), counts_from_1904);
     let (mut book, links) = (Workbook::default(), by_id(&links));
-    for entry in index.root().child("sheets").ok_or_else(damaged)?.children() {
+    // A module of macros is listed with no part.
+    for entry in
+        index.root().child("sheets").ok_or_else(damaged)?.children().filter(|&entry| !link_id(entry).is_empty())
+    {
         stop.check_now()?;
         if entry.attr_is("state", &["hidden", "veryHidden"]) {
             book.hidden_sheets += 1;

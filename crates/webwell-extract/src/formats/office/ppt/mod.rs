@@ -5,19 +5,23 @@ mod backgrounds;
 mod shapes;
 mod styles;
 
+use std::io::Read;
+
+use flate2::read::ZlibDecoder;
 use foldhash::HashMap;
 
 use self::backgrounds::{Background, Layer, SLIDE_ATOM};
 use self::shapes::Reader;
 use super::art::{Record, flattened, records};
 use super::binary::{has_flag, number, terminated};
-use super::compound::Compound;
+use super::compound::{Compound, too_old};
 use super::marks;
+use super::objects::{Object, Objects};
 use super::package::damaged;
 use super::sections::{Outline, Section, comment};
 use super::text_style::Font;
 use crate::Error;
-use crate::formats::limits;
+use crate::formats::limits::{self, MAX_PART_BYTES};
 use crate::markdown::Block;
 
 const SLIDE_PERSIST: usize = 0x03F3;
@@ -26,11 +30,13 @@ const OBJECT_LIST: usize = 0x0409;
 const FONT_ENTITY: usize = 0x0FB7;
 const STRING: usize = 0x0FBA;
 const LINK_ATOM: usize = 0x0FD3;
+const OBJECT_ATOM: usize = 0x0FC3;
 const FOOTERS: usize = 0x0FD9;
 const FOOTERS_ATOM: usize = 0x0FDA;
 const SLIDE_LIST: usize = 0x0FF0;
 const TAG_DATA: usize = 0x138B;
 const COMMENT: usize = 0x2EE0;
+const DUAL_STORAGE: &str = "/PP97_DUALSTORAGE";
 const ENCRYPTED: usize = 0xF3D1_C4DF;
 /// Which list of sheets, and which record of footers.
 const SLIDES: usize = 0;
@@ -48,22 +54,29 @@ struct Slide<'a> {
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Block>, Outline), Error> {
     let mut file = Compound::open(bytes).ok_or_else(damaged)?;
-    let (user, stream) = file.stream("Current User").zip(file.stream("PowerPoint Document")).ok_or_else(damaged)?;
+    // A file for both PowerPoint 95 and 97 has the newer form in a folder. Only the older has a `Header`.
+    let folder = if file.has(DUAL_STORAGE) { DUAL_STORAGE } else { "" };
+    if folder.is_empty() && file.has("Header") {
+        return Err(too_old("PowerPoint"));
+    }
+    let [user, stream] = ["Current User", "PowerPoint Document"].map(|name| file.stream(&format!("{folder}/{name}")));
+    let (user, stream) = user.zip(stream).ok_or_else(damaged)?;
     if number(&user, 12, 4) == Some(ENCRYPTED) {
         return Err(limits::locked("presentation"));
     }
     let (document, directory) = directory(&user, &stream).ok_or_else(damaged)?;
     let (fonts, links) = (fonts(document), links(document));
+    let (objects, object_marks) = objects(document, &directory)?;
     let sheets = |list| sheets(document, list, &directory).into_iter();
     let notes: HashMap<_, _> = sheets(NOTES).map(|notes| (notes.id, notes.records)).collect();
     let masters = sheets(MASTERS).filter_map(|master| Some((master.id, Layer::new(master.own?)?))).collect();
     let read = |records: &[Record], background| {
         let mut blocks = Vec::new();
-        Reader { fonts: &fonts, links: &links, background }.read(records, 0, &mut blocks);
+        Reader { fonts: &fonts, links: &links, objects: &object_marks, background }.read(records, 0, &mut blocks);
         blocks
     };
     let shared_footers = document.children().find(|all| all.kind == FOOTERS && all.instance() == SLIDE_FOOTERS);
-    let (mut blocks, mut outline) = (Vec::new(), Outline { has_slides: true, ..Outline::default() });
+    let (mut blocks, mut outline) = (Vec::new(), Outline { has_slides: true, objects, ..Outline::default() });
     for (index, slide) in sheets(SLIDES).enumerate() {
         let field = |kind, at, width| number(slide.own?.child(kind)?.body, at, width);
         outline.is_damaged |= slide.own.is_none();
@@ -137,6 +150,25 @@ fn links(document: Record) -> HashMap<usize, String> {
         Some((number(link.child(LINK_ATOM)?.body, 0, 4)?, url + &fragment.unwrap_or_default()))
     };
     document.child(OBJECT_LIST).into_iter().flat_map(Record::children).filter_map(link).collect()
+}
+
+/// The embedded files, and their marks by their ids.
+fn objects(document: Record, directory: &HashMap<usize, Record>) -> Result<(Objects, HashMap<usize, String>), Error> {
+    let (mut objects, mut marks, mut left) = (Objects::default(), HashMap::default(), MAX_PART_BYTES as u64);
+    let lists = document.child(OBJECT_LIST).into_iter().flat_map(|list| flattened(list.body));
+    for atom in lists.filter(|atom| atom.kind == OBJECT_ATOM) {
+        let stored = number(atom.body, 16, 4).and_then(|id| directory.get(&id));
+        let Some((id, stored)) = number(atom.body, 8, 4).zip(stored) else { continue };
+        let mut file = Vec::new();
+        // A compressed one opens with its size. Any part of a damaged one will fail to open.
+        _ = match stored.instance() {
+            0 => stored.body.take(left).read_to_end(&mut file),
+            _ => ZlibDecoder::new(stored.body.get(4..).unwrap_or_default()).take(left).read_to_end(&mut file),
+        };
+        left -= file.len() as u64;
+        marks.insert(id, objects.add(Object::from_file(file))?);
+    }
+    Ok((objects, marks))
 }
 
 /// One of the strings in a record, which their instances tell apart.

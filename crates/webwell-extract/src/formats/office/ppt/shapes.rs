@@ -13,6 +13,7 @@ use crate::formats::office::marks;
 use crate::formats::office::text_style::Font;
 use crate::markdown::{Block, Span};
 
+const OBJECT_REFERENCE: usize = 0x0BC1;
 const TEXT_HEADER: usize = 0x0F9F;
 const TEXT_CHARS: usize = 0x0FA0;
 const TEXT_STYLE: usize = 0x0FA1;
@@ -30,6 +31,8 @@ pub(super) struct Reader<'a> {
     pub(super) fonts: &'a [Font],
     /// Web addresses by their ids.
     pub(super) links: &'a HashMap<usize, String>,
+    /// The marks of the embedded files, by their ids.
+    pub(super) objects: &'a HashMap<usize, String>,
     pub(super) background: Background<'a>,
 }
 
@@ -48,6 +51,9 @@ impl Reader<'_> {
                 _ => blocks.extend(lines.into_iter().map(Block::Paragraph)),
             }
         }
+        let references = records.iter().filter(|atom| atom.kind == OBJECT_REFERENCE);
+        let marks = references.filter_map(|atom| self.objects.get(&number(atom.body, 0, 4)?));
+        blocks.extend(marks.map(|mark| Block::Paragraph(Span::plain(mark))));
         for &record in records.iter().filter(|record| record.is_container() && depth < MAX_NESTING) {
             // A group's first shape is the group itself.
             let own = if record.kind == GROUP { record.child(SHAPE).unwrap_or(record) } else { record };
