@@ -2,15 +2,10 @@
 
 use std::fmt::Write;
 
-use unpdf::parser::bidi::{contains_rtl, reorder_bidi};
-
 use super::paint::Word;
 use super::phrases::{Phrase, is_parted};
 
 pub(super) fn markdown(line: &Phrase) -> String {
-    if contains_rtl(&line.text) {
-        return reorder_bidi(&line.text);
-    }
     let mut out = String::with_capacity(line.text.len());
     let mut previous: Option<&Word> = None;
     for linked in line.words.chunk_by(|a, b| a.link == b.link) {

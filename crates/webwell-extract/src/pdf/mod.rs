@@ -19,6 +19,7 @@ mod math;
 mod objects;
 mod paint;
 mod phrases;
+mod right_to_left;
 mod tables;
 mod text;
 mod text_runs;

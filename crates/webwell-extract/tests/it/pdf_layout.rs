@@ -39,6 +39,18 @@ fn an_office_report_keeps_its_table_link_and_chinese() {
 }
 
 #[test]
+fn a_page_of_arabic_and_hebrew_is_read_from_the_right() {
+    let document = extract(&Input::new(include_bytes!("../pdfs/right-to-left.pdf"))).unwrap();
+    assert_eq!(document.content, include_str!("../pdfs/right-to-left.md").trim_end());
+}
+
+#[test]
+fn a_number_that_stands_across_a_column_of_japanese_is_whole() {
+    let content = extract(&Input::new(include_bytes!("../pdfs/downwards.pdf"))).unwrap().content;
+    assert!(content.contains("増えて、34億円、7月に120人になりました。"), "{content}");
+}
+
+#[test]
 fn columns_are_read_down_however_they_were_drawn() {
     let expected = [LEFT, RIGHT].concat().join(" ");
     let across = (0..4).map(|i| text(72, 600 - 12 * i, LEFT[i as usize]) + &text(320, 600 - 12 * i, RIGHT[i as usize]));

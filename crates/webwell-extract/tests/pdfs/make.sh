@@ -1,5 +1,6 @@
 #!/bin/sh
-# Rebuilds the test PDFs from their sources. Needs pdflatex, LibreOffice Writer, a Chinese font and qpdf.
+# Rebuilds the test PDFs from their sources. Needs pdflatex, LibreOffice Writer, Chromium, qpdf, and fonts for Chinese,
+# Japanese, Arabic and Hebrew.
 set -eu
 cd "$(dirname "$0")"
 work=$(mktemp -d)
@@ -11,6 +12,9 @@ pdflatex -interaction=batchmode -output-directory="$work" -jobname=formulas '\de
 pdflatex -interaction=batchmode -output-directory="$work" -jobname=formulas-times \
     '\def\fonts{\usepackage{mathptmx}}\input formulas'
 pdflatex -interaction=batchmode -output-directory="$work" notation.tex
+for name in right-to-left downwards; do
+    chromium --headless --no-pdf-header-footer --print-to-pdf="$work/$name.pdf" "$name.html"
+done
 cp "$work"/*.pdf .
 qpdf --encrypt heron heron 256 -- paper.pdf locked.pdf
 qpdf --encrypt '' heron 256 --extract=n -- paper.pdf restricted.pdf

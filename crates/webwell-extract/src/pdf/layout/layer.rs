@@ -8,6 +8,7 @@ use crate::pdf::geometry::Rect;
 use crate::pdf::inline;
 use crate::pdf::paint::{Painted, Word};
 use crate::pdf::phrases::{Phrase, phrases};
+use crate::pdf::right_to_left;
 use crate::pdf::tables::{MAX_PHRASES, Rules, Table, take_tables};
 use crate::pdf::text::is_list_marker;
 
@@ -37,18 +38,38 @@ pub(in crate::pdf) fn layers(page: Painted) -> Vec<Layer> {
     let mut labels: Vec<Phrase> = labels.into_iter().flat_map(|(_, words)| phrases(words, &[])).collect();
     let layers = own.into_iter().map(|(_, words)| {
         let turns = words[0].turns;
+        let bounds = page.bounds.turned(turns);
+        let mirror = (right_to_left::share(&words) > 0.5).then_some(bounds);
         let rules = Rules::new(&page.shapes.turned(turns));
         let mut phrases = phrases(words, &rules.verticals);
         let after = phrases.last().map_or(0, |last| last.order + 1);
         phrases.extend(labels.drain(..).zip(after..).map(|(label, order)| as_level(&label, turns, order)));
         remove_line_numbers(&mut phrases);
-        let bounds = page.bounds.turned(turns);
         let is_too_dense = phrases.len() > MAX_PHRASES;
         let tables = take_tables(&mut phrases, &rules, bounds);
         remove_axis_ticks(&mut phrases, &rules.figures);
-        Layer { bounds, lines: lines(phrases), tables, figures: rules.figures, running: Vec::new(), is_too_dense }
+        let layer =
+            Layer { bounds, lines: lines(phrases), tables, figures: rules.figures, running: Vec::new(), is_too_dense };
+        layer.in_reading_order(mirror)
     });
     layers.collect()
+}
+
+impl Layer {
+    fn in_reading_order(mut self, mirror: Option<Rect>) -> Self {
+        let reorder = |lines: &mut Vec<Phrase>| {
+            *lines = lines.drain(..).map(|line| right_to_left::in_reading_order(line, mirror)).collect();
+        };
+        reorder(&mut self.lines);
+        self.tables.iter_mut().flat_map(|table| &mut table.rows).flatten().for_each(reorder);
+        if let Some(page) = mirror {
+            self.tables.iter_mut().flat_map(|table| &mut table.rows).for_each(|row| row.reverse());
+            for rect in self.tables.iter_mut().map(|table| &mut table.rect).chain(&mut self.figures) {
+                *rect = right_to_left::mirrored(*rect, page);
+            }
+        }
+        self
+    }
 }
 
 /// A sideways phrase as one word that covers the same area.

@@ -1,6 +1,7 @@
 //! What is laid over a page: links, the values and ticks of a form, typed notes and comments.
 
 use unpdf::parser::backend::{PageId, PdfBackend, RawBackend};
+use unpdf::parser::bidi::reorder_bidi;
 use unpdf::parser::raw::PdfObject;
 
 use super::words::Word;
@@ -134,6 +135,8 @@ fn place(mut text: String, name: Option<String>, area: Rect, words: &mut Vec<Wor
     if let Some(right) = right {
         words[right].spaced = true;
     }
+    // The words of a page are as they are seen, and a value is stored as it is read.
+    let text = reorder_bidi(&text);
     words.insert(at, Word { text, rect, baseline, style, turns, spaced: true, leads: false, link: None });
 }
 

@@ -19,6 +19,7 @@ mod paths;
 mod show;
 mod state;
 mod vertical;
+mod vowel_marks;
 mod words;
 
 use unpdf::parser::backend::{PageId, PdfBackend, RawBackend, ResourceScope};
@@ -97,6 +98,7 @@ impl<'a> PagePainter<'a> {
         remove_marked(&mut shapes.rules, &strikes);
         remove_marked(&mut rules_drawn_at, &strikes);
         vertical::turn_columns(&mut glyphs);
+        vowel_marks::attach(&mut glyphs);
 
         let (mut formulas, bars) = math::formulas(&glyphs, &shapes.rules, &rules_drawn_at, &mut self.conventions);
         remove_marked(&mut shapes.rules, &bars);
