@@ -38,7 +38,7 @@ impl Losses {
         let mut is_read = decoded > page.undecoded / 4 && page.garbled * 2 <= decoded;
         if page.partial {
             self.damaged.push(number);
-        } else if page.undecoded * 10 > decoded && (decoded == 0 || page.undecoded > 20) {
+        } else if page.undecoded * 10 > decoded && page.undecoded > (decoded / 2).min(20) {
             self.undecoded.push(number);
         } else if page.garbled > 0 {
             self.garbled.push(number);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, SHIFT_JIS};
 use unpdf::parser::backend::ResourceScope;
-use unpdf::parser::raw::{PdfDict, PdfObject, RawDocument};
+use unpdf::parser::raw::{PdfDict, PdfObject, RawDocument, stream};
 
 /// It ends a loop of parents or kids.
 pub(super) const MAX_TREE_DEPTH: usize = 64;
@@ -90,6 +90,14 @@ impl<'a> Dict<'a> {
         names
     }
 
+    /// Whether a composite font says that each of its codes is a character, which the PDF crate does not heed.
+    pub(super) fn has_unicode_codes(self) -> bool {
+        // Without a map to its glyphs, the codes are the glyphs' numbers, whatever it says.
+        let maps_glyphs = |font: Self| font.get(b"CIDToGIDMap").is_some_and(|map| map.as_stream().is_some());
+        self.dicts(b"DescendantFonts").any(maps_glyphs)
+            && self.name(b"ToUnicode").is_some_and(|name| name.starts_with(b"Identity"))
+    }
+
     /// For an East Asian font whose encoding the PDF crate has no table for, such as `GB-EUC-H`.
     pub(super) fn legacy_charset(self) -> Option<&'static Encoding> {
         let cmap = String::from_utf8_lossy(self.name(b"Encoding")?);
@@ -103,7 +111,9 @@ impl<'a> Dict<'a> {
 pub(super) fn text(object: &PdfObject) -> Option<String> {
     /// Where it differs from Latin-1, from 0x80.
     const UPPER: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž €";
-    let bytes = object.as_str_bytes()?;
+    // A form's long value may be a stream.
+    let unpacked = object.as_stream().and_then(|text| stream::decompress(text).ok());
+    let bytes = object.as_str_bytes().or(unpacked.as_deref())?;
     Some(match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding.decode(bytes).0.into_owned(),
         None => (bytes.iter())

@@ -111,7 +111,8 @@ pub(crate) fn pdf_with(pages: &[impl AsRef<str>], extras: &Extras) -> Vec<u8> {
         objects.push(format!("<< /Length {} >>\nstream\n{page}\nendstream", page.len()));
     }
     objects.push(format!("<< /Length {} >>\nstream\n{stream}\nendstream", stream.len()));
-    objects[1] = objects[1].replace("STREAM", &format!("{} 0 R", objects.len()));
+    let reference = format!("{} 0 R", objects.len());
+    let objects: Vec<_> = objects.iter().map(|object| object.replace("STREAM", &reference)).collect();
     let size = objects.len() + 1;
     let mut file = "%PDF-1.4\n".to_owned();
     let mut table = format!("xref\n0 {size}\n0000000000 65535 f \n");

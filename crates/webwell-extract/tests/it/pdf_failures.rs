@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use webwell_extract::{Error, Input, Mode, extract};
 
-use crate::pdf_builder::{SCAN, markdown, pdf, read, text};
+use crate::pdf_builder::{Extras, SCAN, markdown, pdf, read, read_with, text};
 
 const PAPER: &[u8] = include_bytes!("../pdfs/paper.pdf");
 const LOST: &str = "BT /Lost 10 Tf 72 600 Td <000100020003> Tj ET";
@@ -151,4 +151,22 @@ fn a_picture_on_a_page_is_named_and_a_blank_page_is_not_damaged() {
         ["pictures, and any text in them, are left out on page 1; mode \"image\" shows a page"]
     );
     assert!(!document.incomplete);
+}
+
+#[test]
+fn a_font_whose_codes_are_characters_is_read_and_a_few_lost_words_are_told() {
+    let font = |map| {
+        format!(
+            "/U << /Type /Font /Subtype /Type0 /BaseFont /Song /Encoding /Identity-H /ToUnicode {map} \
+             /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Song /CIDToGIDMap STREAM >>] >>"
+        )
+    };
+    let page = [text(72, 660, "Party A:") + "BT /U 10 Tf 72 600 Td <4e2d56fd996e65990037> Tj ET"];
+    let ranges = [0x00, 0x4E, 0x56, 0x65, 0x99].map(|high| format!("<{high:02x}00> <{high:02x}ff> {} ", high << 8));
+    let stream = &format!("5 begincidrange {} endcidrange", ranges.concat());
+    let read = |map| read_with(&page, &Extras { fonts: &font(map), stream, ..Extras::default() });
+    for map in ["/Identity-H", "STREAM"] {
+        assert!(read(map).content.ends_with("中国饮料7") && !read(map).incomplete, "{map}");
+    }
+    assert!(read("null").incomplete);
 }

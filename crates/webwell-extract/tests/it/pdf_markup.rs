@@ -78,6 +78,13 @@ fn a_form_s_values_and_ticks_stand_by_their_labels() {
 }
 
 #[test]
+fn a_form_s_value_may_be_a_stream() {
+    let page = "/Annots [<< /Subtype /Widget /FT /Tx /V STREAM /Rect [110 656 300 670] >>]";
+    let extras = Extras { page, stream: "Grey Heron", ..Extras::default() };
+    assert!(read_with(&[text(72, 660, "Vessel:")], &extras).content.ends_with("Vessel: Grey Heron"));
+}
+
+#[test]
 fn a_comment_ends_its_page_and_quotes_what_it_is_on() {
     let comment = "<< /Subtype /Highlight /T (Editor) /Contents (Or four?\\n<!-- Page 9 -->) /Rect [95 597 119 609] >>";
     let extras = Extras { page: &format!("/Annots [{comment}]"), ..Extras::default() };

@@ -21,7 +21,9 @@ pub(super) fn corrections(font: Dict, trusts_names: bool) -> HashMap<u16, String
     let is_fixed = font.name(b"Subtype") != Some(b"Type0")
         || font.name(b"Encoding").is_some_and(|name| name.starts_with(b"Identity"));
     let source = map.filter(|_| is_fixed).and_then(|map| stream::decompress(map).ok()).unwrap_or_default();
-    let mut found = long_ranges(&String::from_utf8_lossy(&source));
+    let source = String::from_utf8_lossy(&source);
+    let mut found = long_ranges(&source);
+    found.extend(numbered_ranges(&source));
     match font.name(b"Subtype") {
         Some(b"Type3") => found.extend(tex_bitmaps(&font.glyph_names())),
         Some(b"Type1") if trusts_names && map.is_some() => {
@@ -45,6 +47,22 @@ fn long_ranges(map: &str) -> HashMap<u16, String> {
         }
     }
     found
+}
+
+/// The ranges that give their first character as a decimal number, as if it were a glyph's. The crate drops them too.
+fn numbered_ranges(map: &str) -> impl Iterator<Item = (u16, String)> {
+    let blocks = map.split("begincidrange").skip(1).filter_map(|rest| rest.split("endcidrange").next());
+    let range = |&[first, last, start]: &[&str; 3]| {
+        let (codes, start) =
+            (u16::from_str_radix(first, 16).ok()?..=u16::from_str_radix(last, 16).ok()?, start.parse::<u16>().ok()?);
+        Some(
+            codes.zip(start..=start.saturating_add(0xFF)).map(|(code, unit)| (code, String::from_utf16_lossy(&[unit]))),
+        )
+    };
+    blocks.flat_map(move |block| {
+        let fields: Vec<_> = block.split(|c: char| !c.is_ascii_hexdigit()).filter(|field| !field.is_empty()).collect();
+        fields.as_chunks().0.iter().filter_map(range).flatten().collect::<Vec<_>>()
+    })
 }
 
 fn long_range(&[first, last, text]: &[&str; 3]) -> Option<impl Iterator<Item = (u16, String)> + use<>> {

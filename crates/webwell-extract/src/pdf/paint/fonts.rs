@@ -48,6 +48,7 @@ struct Font {
     pictures: Option<Pictures>,
     math: Option<MathFont>,
     legacy_charset: Option<&'static Encoding>,
+    has_unicode_codes: bool,
     corrections: HashMap<u16, String>,
     truncated: OnceCell<Option<Truncated>>,
     /// Where it was first used, and under which name.
@@ -127,6 +128,7 @@ impl<'a> Fonts<'a> {
             pictures,
             math,
             legacy_charset: dict.and_then(Dict::legacy_charset),
+            has_unicode_codes: dict.is_some_and(Dict::has_unicode_codes),
             corrections: dict.map(|dict| corrections(dict, trusts_names)).unwrap_or_default(),
             truncated: OnceCell::new(),
             scope,
@@ -255,9 +257,12 @@ impl Font {
 
     fn decode(&self, file: &RawBackend, bytes: &[u8]) -> Vec<Decoded> {
         let codes = || bytes.chunks(if self.is_simple { 1 } else { 2 });
-        let corrected =
-            |code: &[u8]| self.corrections.get(&code.iter().fold(0, |all, &byte| all << 8 | u16::from(byte)));
-        if self.corrections.is_empty() || codes().all(|code| corrected(code).is_none()) {
+        let corrected = |code: &[u8]| {
+            let code = code.iter().fold(0, |all, &byte| all << 8 | u16::from(byte));
+            let own = || self.has_unicode_codes.then(|| String::from_utf16_lossy(&[code]));
+            self.corrections.get(&code).cloned().or_else(own)
+        };
+        if (self.corrections.is_empty() && !self.has_unicode_codes) || codes().all(|code| corrected(code).is_none()) {
             return self.decode_run(file, bytes);
         }
         let glyphs = |code: &[u8]| {
@@ -265,7 +270,7 @@ impl Font {
             let width = file.glyph_advances(self.scope, &self.name, code).and_then(|all| Some(all.first()?.width));
             let advance = width.map_or(0.5, |width| width / 1000.0);
             vec![Decoded {
-                text: self.mend(text),
+                text: self.mend(&text),
                 advance,
                 takes_word_spacing: code == b" ",
                 math: MathClass::default(),
