@@ -129,7 +129,7 @@ def main() -> int:
     parser.add_argument("pages", type=Path)
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--rate", type=float, default=20, help="calls a second")
+    parser.add_argument("--rate", type=float, default=40, help="calls a second")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work, ExitStack() as stack:
         bench = Bench(args.binary, args.pages.resolve(), Path(work), stack)
