@@ -137,6 +137,12 @@ fn edit(node: Node, mut inherited: TextStyle, styles: &HashMap<String, TextStyle
         "tbl" | "tc" => {
             inherited.ground = text_style(node.child("tblPr").or(node.child("tcPr"))).ground.or(inherited.ground);
         }
+        // Some programs join documents by repeating the body. Word shows them all, and anydoc the first.
+        "document" => {
+            let bodies: Vec<_> =
+                node.children().filter(|body| body.name() == "body" && !body.inner().is_empty()).collect();
+            edits.extend(bodies.windows(2).map(|pair| (pair[0].inner().end..pair[1].inner().start, String::new())));
+        }
         "txbxContent" => inherited = TextStyle::default(),
         "p" => {
             let own = text_style(node.child("pPr")).or(style(node.child("pPr"), "pStyle").unwrap_or_default());

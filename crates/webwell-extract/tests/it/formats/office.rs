@@ -277,3 +277,9 @@ proptest! {
         prop_assert_eq!(content.matches('a').count(), 1 + pieces.iter().filter(|piece| (4..6).contains(*piece)).count());
     }
 }
+
+#[test]
+fn every_body_of_a_joined_docx_is_read() {
+    let [one, two] = ["One", "Two"].map(|text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"));
+    assert_eq!(read(&docx(&format!("{one}</w:body><w:body>{two}"))).unwrap().content, "One\n\nTwo");
+}
