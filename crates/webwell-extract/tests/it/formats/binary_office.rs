@@ -153,6 +153,14 @@ fn a_file_that_is_old_or_locked_is_not_called_damaged() {
 }
 
 #[test]
+fn a_doc_that_counts_more_lists_than_it_has_is_damaged() {
+    let (main, mut table) = (stream("report.doc", "WordDocument"), stream("report.doc", "1Table"));
+    let count = u32::from_le_bytes(*main[0x2EA..].first_chunk().unwrap()) as usize;
+    table[count..][..4].fill(0xFF);
+    assert!(refusal(&compound(&[("WordDocument", &main), ("1Table", &table)])).contains("damaged"));
+}
+
+#[test]
 fn a_file_for_two_versions_of_powerpoint_is_read_in_the_newer() {
     let mut file =
         cfb::CompoundFile::open(Cursor::new(compound(&[("PowerPoint Document", b"x"), ("Header", b"x")]))).unwrap();

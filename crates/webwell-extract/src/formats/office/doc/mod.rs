@@ -18,6 +18,7 @@ use self::text::Text;
 use super::binary::{number, take_counted};
 use super::compound::{Compound, ENCRYPTED_PACKAGE, too_old};
 use super::objects::Object;
+use super::package::damaged;
 use super::sections::{Outline, comment};
 use crate::Error;
 use crate::formats::limits::{MAX_LABEL_CHARS, locked};
@@ -29,6 +30,7 @@ const FIB_HEADERS: usize = 0xF2;
 const FIB_AUTHORS: usize = 0x1BA;
 const FIB_SHAPES: usize = 0x1DA;
 const FIB_TEXT_BOXES: usize = 0x25A;
+const FIB_LIST_OVERRIDES: usize = 0x2EA;
 /// Each kind of note, with the lists of its references and of its texts.
 const NOTES: [(Story, usize, usize); 2] = [(Story::Footnotes, 0xAA, 0xB2), (Story::Endnotes, 0x20A, 0x212)];
 /// The first parts of the headers' story are the lines above notes.
@@ -51,7 +53,13 @@ pub(super) fn prepare(bytes: &[u8]) -> Result<Option<(Vec<u8>, Outline)>, Error>
     if version.is_some_and(|version| (1..=WORD_95).contains(&version)) {
         return Err(too_old("Word"));
     }
-    let Some((mut outline, objects)) = edit(&mut compound) else { return Ok(None) };
+    let Some(file) = File::open(&mut compound) else { return Ok(None) };
+    // anydoc reserves room for as many as the count says, and a failure to get it ends the process.
+    let overrides = file.part(FIB_LIST_OVERRIDES);
+    if number(overrides, 0, 4).is_some_and(|count| count > overrides.len()) {
+        return Err(damaged());
+    }
+    let Some((mut outline, objects)) = edit(file, &mut compound) else { return Ok(None) };
     for id in objects {
         let path = format!("/ObjectPool/_{}", (id as u32).cast_signed());
         outline.objects.add(Object::from_storage(&mut compound, &path))?;
@@ -60,8 +68,7 @@ pub(super) fn prepare(bytes: &[u8]) -> Result<Option<(Vec<u8>, Outline)>, Error>
 }
 
 /// Also gives the ids of the embedded files.
-fn edit(compound: &mut Compound) -> Option<(Outline, Vec<usize>)> {
-    let mut file = File::open(compound)?;
+fn edit(mut file: File, compound: &mut Compound) -> Option<(Outline, Vec<usize>)> {
     let (text, mut pieces) = (Text::new(&file)?, Pieces::new(file.main.len()));
     let references = main_text(&file, &text, &mut pieces);
     let mut lengths = [0; Story::Endnotes as usize + 1];
