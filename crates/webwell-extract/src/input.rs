@@ -28,7 +28,7 @@ pub enum Mode {
     Links,
     /// The pages of a site. For one page, its links.
     Map,
-    /// A picture of one page of a PDF.
+    /// A picture of one page of a PDF or a TIFF file.
     Image,
 }
 

@@ -21,7 +21,7 @@ pub(super) const MAX_XML_ELEMENTS: usize = 10_000_000;
 pub(super) const MAX_CELLS: usize = 4_000_000;
 pub(super) const MAX_TABLE_PLACES: usize = 20_000_000;
 /// A short file can refer to one long string from every cell.
-pub(super) const MAX_CONTENT_BYTES: usize = 128 * MIB;
+const MAX_CONTENT_BYTES: usize = 128 * MIB;
 /// Longer text is not repeated in each place that its cell spans.
 pub(super) const MAX_REPEATED_BYTES: usize = 200;
 
@@ -59,6 +59,14 @@ pub(super) fn out_of_memory() -> Error {
 /// `limit` is what the file may have, such as `256 levels of nesting`.
 pub(super) fn over(limit: std::fmt::Arguments) -> Error {
     Error::Failed(format!("the file is past the limit of {limit}; look for a smaller one"))
+}
+
+/// `bytes` is the text of a workbook, or of all that a document embeds.
+pub(super) fn check_content(bytes: usize) -> Result<(), Error> {
+    if bytes > MAX_CONTENT_BYTES {
+        return Err(over(format_args!("{} MiB of text", MAX_CONTENT_BYTES / MIB)));
+    }
+    Ok(())
 }
 
 /// Relative links can make a short source very long.

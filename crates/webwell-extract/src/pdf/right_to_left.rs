@@ -4,12 +4,11 @@
 use unicode_bidi::{BidiInfo, Level};
 use unicode_bidi_mirroring::get_mirrored;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::geometry::Rect;
 use super::paint::Word;
 use super::phrases::{Phrase, is_parted};
-use super::text::is_right_to_left;
+use super::text::{is_right_to_left, is_vowel_mark};
 use super::text_runs::gap;
 
 /// In ems.
@@ -92,7 +91,7 @@ fn reordered(places: &[Place], words: &[Word], starts_right: bool) -> Vec<Place>
     let stand_in = |place: &Place| match place.character {
         _ if place.word.is_some_and(|index| is_formula(&words[index])) => 'a',
         // A mark takes the direction of what is before it, and here its letter comes after it.
-        own if is_right_to_left(own) && is_combining_mark(own) => 'א',
+        own if is_vowel_mark(own) => 'א',
         other => other,
     };
     let text: String = places.iter().map(stand_in).collect();

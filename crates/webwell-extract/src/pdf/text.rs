@@ -141,3 +141,7 @@ pub(super) fn bare(text: &str) -> String {
 pub(super) fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}')
 }
+
+pub(super) fn is_vowel_mark(c: char) -> bool {
+    is_right_to_left(c) && unicode_normalization::char::is_combining_mark(c)
+}

@@ -5,7 +5,7 @@ use super::excel::{graph, xls};
 use super::objects::{OBJECT, Object, Objects};
 use super::package::Package;
 use super::{equation, odf_frames, ods};
-use crate::formats::limits::{self, MAX_CONTENT_BYTES, MIB};
+use crate::formats::limits;
 use crate::html::markup_to_tex;
 use crate::markdown::{Block, Span};
 use crate::{Document, Error, Stop};
@@ -43,9 +43,7 @@ pub(super) fn place(
         } else {
             Content::Inline(Span::Text("[embedded file]".into()))
         }));
-        if size > MAX_CONTENT_BYTES {
-            return Err(limits::over(format_args!("{} MiB of text", MAX_CONTENT_BYTES / MIB)));
-        }
+        limits::check_content(size)?;
     }
     let (mut placer, mut out) = (Placer { contents, waiting: Vec::new() }, Vec::new());
     for mut block in blocks {

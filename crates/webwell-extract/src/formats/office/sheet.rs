@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::marks;
 use super::running_lines::RunningLines;
-use crate::formats::limits::{self, MAX_CELLS, MAX_CONTENT_BYTES, MAX_REPEATED_BYTES, MAX_TABLE_PLACES, MIB};
+use crate::formats::limits::{self, MAX_CELLS, MAX_REPEATED_BYTES, MAX_TABLE_PLACES};
 use crate::markdown::{Block, Span, Writer};
 use crate::{Document, Error};
 
@@ -177,10 +177,7 @@ impl Workbook {
 
     /// Whether there is room for the next row.
     fn check(&self, row: &[Cell]) -> Result<(), Error> {
-        if self.writer.len() + row.iter().map(|cell| cell.text.len()).sum::<usize>() > MAX_CONTENT_BYTES {
-            return Err(limits::over(format_args!("{} MiB of text", MAX_CONTENT_BYTES / MIB)));
-        }
-        Ok(())
+        limits::check_content(self.writer.len() + row.iter().map(|cell| cell.text.len()).sum::<usize>())
     }
 
     pub(super) fn finish(mut self) -> Document {

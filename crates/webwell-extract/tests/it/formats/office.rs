@@ -283,3 +283,20 @@ fn every_body_of_a_joined_docx_is_read() {
     let [one, two] = ["One", "Two"].map(|text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"));
     assert_eq!(read(&docx(&format!("{one}</w:body><w:body>{two}"))).unwrap().content, "One\n\nTwo");
 }
+
+#[test]
+fn a_module_of_macros_is_no_missing_sheet() {
+    let document = read(&zip(&[
+        (
+            "xl/workbook.xml",
+            "<workbook><sheets><sheet name='S' r:id='a'/><sheet name='M' r:id=''/></sheets></workbook>",
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            "<Relationships><Relationship Id='a' Type='x/worksheet' Target='s.xml'/></Relationships>",
+        ),
+        ("xl/s.xml", "<worksheet><sheetData><row><c><v>3</v></c></row></sheetData></worksheet>"),
+    ]))
+    .unwrap();
+    assert_eq!((&*document.content, document.incomplete), ("## S\n\n3", false));
+}

@@ -6,6 +6,9 @@ use crate::formats::office::binary::{number, utf16};
 
 pub(super) const BOF: usize = 0x0809;
 pub(super) const EOF: usize = 0x000A;
+pub(super) const DATE_1904: usize = 0x0022;
+pub(super) const FORMAT: usize = 0x041E;
+pub(super) const SERIES_TEXT: usize = 0x100D;
 const CONTINUE: usize = 0x003C;
 
 #[derive(Clone, Copy)]

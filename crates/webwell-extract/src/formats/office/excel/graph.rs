@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::biff::{BOF, Record, all};
+use super::biff::{BOF, DATE_1904, FORMAT, Record, SERIES_TEXT, all};
 use crate::formats::office::binary::number;
 use crate::formats::office::numbers::Numbers;
 use crate::formats::office::sheet::{Cell, Sheet, Workbook};
@@ -11,9 +11,6 @@ use crate::{Document, Error};
 const VERSION: usize = 0x0680;
 const NUMBER: usize = 0x0003;
 const LABEL: usize = 0x0004;
-const FORMAT: usize = 0x041E;
-const DATE_1904: usize = 0x0022;
-const SERIES_TEXT: usize = 0x100D;
 
 pub(crate) fn is_chart(stream: &[u8]) -> bool {
     (number(stream, 0, 2), number(stream, 4, 2)) == (Some(BOF), Some(VERSION))

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::styles::{CellStyle, Font, Styles};
 use super::values::Value;
 use crate::Error;
-use crate::formats::limits::{self, MAX_CONTENT_BYTES, MIB};
+use crate::formats::limits;
 use crate::formats::office::sections::comment;
 use crate::formats::office::sheet::{Cell, Sheet, Workbook};
 use crate::markdown::{Block, Span};
@@ -69,9 +69,7 @@ impl<'a> Grid<'a> {
         if self.is_hidden((row, column)) || self.styles.numbers.is_blank(style) {
             self.book.hidden_cells += 1;
         } else if let Some(text) = self.show(value, style) {
-            if self.drawn_bytes > MAX_CONTENT_BYTES {
-                return Err(limits::over(format_args!("{} MiB of text", MAX_CONTENT_BYTES / MIB)));
-            }
+            limits::check_content(self.drawn_bytes)?;
             self.sheet.push(Cell { row: row.min(LAST_ROW), column, text, link: None })?;
         } else {
             self.book.illegible_cells += 1;

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, WINDOWS_1252};
 use foldhash::HashMap;
 
-use super::biff::{BOF, EOF, Record, substream};
+use super::biff::{BOF, DATE_1904, EOF, FORMAT, Record, substream};
 use super::grid::{Grid, Place};
 use super::styles::{CellStyle, Font, Styles};
 use super::values::Value;
@@ -19,7 +19,6 @@ use crate::{Document, Error, Stop};
 const FORMULA: usize = 0x0006;
 const HEADER: usize = 0x0014;
 const FOOTER: usize = 0x0015;
-const DATE_1904: usize = 0x0022;
 const FILE_PASS: usize = 0x002F;
 const FONT: usize = 0x0031;
 const CODE_PAGE: usize = 0x0042;
@@ -41,7 +40,6 @@ const ROW: usize = 0x0208;
 const RK: usize = 0x027E;
 /// Apple's Numbers writes this for `FORMULA`.
 const OLDER_FORMULA: usize = 0x0406;
-const FORMAT: usize = 0x041E;
 const XF_EXT: usize = 0x087D;
 /// Conditional formats of two ages, a picture behind the cells, and a table.
 const RESTYLING: [usize; 4] = [0x01B0, 0x0879, 0x00E9, 0x0872];

@@ -5,7 +5,7 @@
 use encoding_rs::Encoding;
 use foldhash::HashMap;
 
-use super::biff::{EOF, Record};
+use super::biff::{EOF, Record, SERIES_TEXT};
 use super::grid::{Grid, Place};
 use crate::formats::office::art::{self, CLIENT_ANCHOR, SHAPE};
 use crate::formats::office::binary::number;
@@ -14,7 +14,6 @@ const NOTE: usize = 0x001C;
 const OBJ: usize = 0x005D;
 const DRAWING: usize = 0x00EC;
 const TEXT: usize = 0x01B6;
-const SERIES_TEXT: usize = 0x100D;
 
 // Kinds of object.
 const BUTTON: usize = 0x07;

@@ -44,9 +44,8 @@ pub(super) fn token(tag: &str, text: &str) -> Pieces {
     element(tag, [vec![Piece::Markup(htmlize::escape_text(text).into_owned())]])
 }
 
-/// A gap, as wide as `width` if that is a plain length.
-pub(super) fn gap(width: Option<&str>) -> Pieces {
-    let ems = width.and_then(|width| width.strip_suffix("em")?.parse::<f32>().ok());
+/// A gap of one em, unless its width is known.
+pub(super) fn gap(ems: Option<f32>) -> Pieces {
     element(&format!("mspace width={}em", ems.unwrap_or(1.0)), [])
 }
 
@@ -68,6 +67,11 @@ pub(super) fn children(dom: &Dom, id: NodeId) -> Vec<NodeId> {
 pub(super) fn styled<'d>(dom: &Dom<'d>, id: NodeId, property: &str) -> Option<&'d str> {
     let mut declarations = dom.source_attr(id, "style")?.split(';').filter_map(|one| one.split_once(':'));
     declarations.find(|(name, _)| name.trim() == property).map(|(_, value)| value.trim())
+}
+
+/// The same as a number of ems, if it is a plain length.
+pub(super) fn ems(dom: &Dom, id: NodeId, property: &str) -> Option<f32> {
+    styled(dom, id, property)?.strip_suffix("em")?.parse().ok()
 }
 
 pub(super) fn character(hex: &str) -> Option<char> {

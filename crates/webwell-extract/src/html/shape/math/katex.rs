@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::drawn::{Pieces, children, element, fraction, gap, multiscripts, nodes, row, styled, token, whole_bracket};
+use super::drawn::{
+    Pieces, children, element, ems, fraction, gap, multiscripts, nodes, row, styled, token, whole_bracket,
+};
 use crate::html::limits::{MAX_FORMULA_COLUMNS, NEAR_NODES, WRAPPERS};
 use crate::html::tree::{Attr, Dom, NodeId, Tag};
 
@@ -30,7 +32,7 @@ pub(super) fn rebuild(dom: &Dom, id: NodeId) -> Pieces {
         [] if is("mspace") => {
             let sides = [dom.previous(id), dom.following(id).next()];
             let parts_values = sides.iter().all(|side| side.is_some_and(|side| dom.has_class(side, "mord")));
-            if parts_values { gap(styled(dom, id, "margin-right")) } else { Vec::new() }
+            if parts_values { gap(ems(dom, id, "margin-right")) } else { Vec::new() }
         }
         _ if is("tag") => [gap(None), token("mtext", &dom.line(id, usize::MAX))].into_iter().flatten().collect(),
         _ if is("mult") => token("mo", &tall_bracket(dom, id)),
@@ -123,20 +125,22 @@ fn tall_bracket(dom: &Dom, id: NodeId) -> String {
     };
     let piece = || dom.descendants(id).find_map(|node| dom.text(node).chars().find(|c| ('∣'..='⎭').contains(c)));
     // Of a square bracket in pieces, the first is its foot.
-    let whole =
-        |piece| "⎣⎦".chars().zip("[]".chars()).find(|pair| pair.0 == piece).map_or(whole_bracket(piece), |pair| pair.1);
+    let whole = |piece| match piece {
+        '⎣' => '[',
+        '⎦' => ']',
+        other => whole_bracket(other),
+    };
     piece().map(|piece| whole(piece).into()).or_else(drawn).unwrap_or_else(|| "?".into())
 }
 
 /// Each column is a stack, so the cells of a row are those at one height.
 fn table(dom: &Dom, parts: &[NodeId]) -> Pieces {
-    let ems = |node, property| styled(dom, node, property)?.strip_suffix("em")?.parse::<f32>().ok();
     let columns = parts.iter().filter(|&&part| dom.classes(part).any(|class| class.starts_with("col-align")));
     let mut rows: BTreeMap<i32, Vec<Option<NodeId>>> = BTreeMap::new();
     for (column, &part) in columns.enumerate() {
         for (cell, index) in stack(dom, part).into_iter().zip(0..) {
-            let strut = || ems(dom.children(cell).next()?, "height");
-            let level = ems(cell, "top").zip(strut()).map_or(index, |(top, strut)| ((top + strut) * 100.0) as i32);
+            let strut = || ems(dom, dom.children(cell).next()?, "height");
+            let level = ems(dom, cell, "top").zip(strut()).map_or(index, |(top, strut)| ((top + strut) * 100.0) as i32);
             let level =
                 rows.range(level.saturating_sub(1)..=level.saturating_add(1)).next().map_or(level, |row| *row.0);
             let cells = rows.entry(level).or_default();

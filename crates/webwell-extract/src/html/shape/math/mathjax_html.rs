@@ -1,6 +1,6 @@
 //! Reads the HTML that MathJax draws. Its elements are named after MathML's, with boxes between them.
 
-use super::drawn::{Pieces, character, children, element, fraction, gap, multiscripts, nodes, row, styled, token};
+use super::drawn::{Pieces, character, children, element, ems, fraction, gap, multiscripts, nodes, row, token};
 use crate::html::tree::{Dom, NodeId, Tag};
 
 pub(super) fn rebuild(dom: &Dom, id: NodeId) -> Pieces {
@@ -12,7 +12,7 @@ pub(super) fn rebuild(dom: &Dom, id: NodeId) -> Pieces {
         ("mi", &[glyph]) if dom.has_class(glyph, "TEX-C") => token("mi mathvariant=script", &text(dom, id)),
         (kind @ ("mi" | "mn" | "mo" | "ms" | "mtext" | "c"), _) => token(kind, &text(dom, id)),
         ("mphantom" | "surd", _) => Vec::new(),
-        ("mspace", _) => gap(styled(dom, id, "width")),
+        ("mspace", _) => gap(ems(dom, id, "width")),
         ("frac", _) => fraction(dom.source_attr(id, "atop").is_none(), [slot("num"), slot("den")]),
         ("msqrt", _) => element("msqrt", [nodes(parts)]),
         ("mroot", &[index, body]) => element("mroot", [row([body]), row([index])]),

@@ -8,10 +8,11 @@ use crate::html::tree::{self, Attr, BODY, Dom, NodeId, Tag};
 
 /// Stands for an `svg` inside the drawing, which the parser would jump over.
 const INNER: &str = "inner";
+const MARKS: [&str; 4] = ["data-mml-node", "MJMAIN", "MJMATHI", "MathJax-SVG"];
 
 pub(super) fn is_formula(dom: &Dom, svg: NodeId) -> bool {
-    dom.attr(svg, Attr::Width).is_some_and(|width| width.ends_with("ex"))
-        && ["data-mml-node", "MJMAIN", "MJMATHI", "MathJax-SVG"].iter().any(|mark| dom.svg_content(svg).contains(mark))
+    let is_marked = |markup: &str| MARKS.iter().any(|mark| markup.contains(mark));
+    dom.attr(svg, Attr::Width).is_some_and(|width| width.ends_with("ex")) && is_marked(dom.svg_content(svg))
 }
 
 /// A formula that may break at a line's end has a drawing for each of its parts.
